@@ -39,6 +39,13 @@ class Column:
     def numeric(self) -> bool:
         return self.kind == "numbers" and not self.categorical
 
+    @property
+    def many_valued(self) -> bool:
+        """Whether it is numeric, with more than two values."""
+        if not (self.numeric and len(values := self.values)):
+            return False
+        return bool(np.any((values != values.min()) & (values != values.max())))
+
 
 def as_array(values: Any) -> Any:
     """Lists become arrays of objects, or one word would turn every number to text."""
@@ -205,7 +212,7 @@ def finite(column: Column) -> Floats:
 
 def _cuts(ordered: Floats, n_bins: int) -> Floats:
     """Cuts at the quantiles of sorted values, or between all of a few values."""
-    distinct = np.unique(ordered)
+    distinct = np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
     below = np.arange(len(distinct) - 1)
     if len(distinct) > n_bins:
         quantiles = ordered[np.arange(1, n_bins) * len(ordered) // n_bins]

@@ -211,7 +211,7 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         for column in columns:
             warn_of_numbers_as_text(column)
         if self.n_bins is None:
-            numeric = sum(c.numeric and len(np.unique(c.values)) > 2 for c in columns)
+            numeric = sum(column.many_valued for column in columns)
             n_bins = min(max(100 // max(numeric, 1), 1), 31) + 1
         else:
             n_bins = _checks.whole("n_bins", self.n_bins, 2)

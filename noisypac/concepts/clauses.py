@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, combinations, islice
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from noisypac import _checks
+from noisypac._bitsets import all_false, false_literals, pack, unpack
 from noisypac._types import Bools
 
 Ints: TypeAlias = NDArray[np.intp]
@@ -221,7 +222,7 @@ class Clauses:
                 f"{np.size(some):,} clauses at {len(rows):,} points need "
                 f"{entries:,} entries; the limit is {MAX_ENTRIES:,}"
             )
-        return _all_false(_false_literals(rows.T), self.literals(some))
+        return all_false(false_literals(rows.T), self.literals(some))
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -319,17 +320,18 @@ class CNF:
         return self._one(rows) if self.chosen.ndim == 1 else self._batch(rows)
 
     def _one(self, rows: Bools) -> Bools:
-        """Evaluate a single formula, eight points to a byte."""
-        used, labels = self._indices(), np.empty(len(rows), bool)
-        step = max(64, 2**20 // max(self.clauses.n, 64))
+        """Evaluate a single formula, 64 points to a word."""
+        literals = self.clauses.literals(self._indices())
+        labels = np.empty(len(rows), bool)
+        step = max(64, 2**21 // max(self.clauses.n, 32))
         for first in range(0, len(rows), step):
             block = rows[first : first + step]
-            false = _false_literals(np.packbits(block.T.copy(), axis=1))
+            false = false_literals(pack(block))
             rejected = np.zeros_like(false[0])
-            for start in range(0, len(used), 2**10):
-                literals = self.clauses.literals(used[start : start + 2**10])
-                rejected |= np.bitwise_or.reduce(_all_false(false, literals))
-            labels[first : first + step] = np.unpackbits(~rejected, count=len(block))
+            for start in range(0, len(literals), some := 2**17 // len(rejected)):
+                vetoes = all_false(false, literals[start : start + some])
+                rejected |= np.bitwise_or.reduce(vetoes)
+            labels[first : first + step] = unpack(~rejected, len(block))
         return labels
 
     def _batch(self, rows: Bools) -> Bools:
@@ -402,19 +404,6 @@ def assignments(points: ArrayLike, n: int) -> Bools:
             f"got shape {rows.shape}"
         )
     return rows
-
-
-def _false_literals(columns: NDArray[Any]) -> NDArray[Any]:
-    """Row i says where literal i is false, for negative i and for padding too."""
-    return np.vstack([~np.zeros_like(columns[:1]), ~columns, columns[::-1]])
-
-
-def _all_false(false: NDArray[Any], literals: Ints) -> NDArray[Any]:
-    """For each row of literals, where all of them are false."""
-    result: NDArray[Any] = false[literals[:, 0]]
-    for literal in literals.T[1:]:
-        result &= false[literal]
-    return result
 
 
 def _names(names: Iterable[str] | None, n: int) -> tuple[str, ...]:

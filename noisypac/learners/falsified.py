@@ -13,8 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from noisypac._bitsets import SUMMABLE, is_listed, layers, pack
 from noisypac._types import Bools, Counts, Floats
 from noisypac.concepts.clauses import Clauses, assignments
+from noisypac.concepts.shattering import sauer_bound
 from noisypac.counting import tally
 from noisypac.sample import Sample
 
@@ -86,12 +88,22 @@ def clause_counts(clauses: Clauses, sample: Sample) -> ClauseCounts:
             f"{trials * len(clauses):,} counts; the limit is {limit:,}"
         )
     rows = assignments(sample.points, clauses.n)
-    labels = sample.positives, sample.negatives
-    # Packing takes a pass for each binary digit of the counts.
-    if trials == 1 and max(int(c.max(initial=0)) for c in labels) < 2**8:
-        plus, minus = (_packed_kernel(rows, c, clauses.k) for c in labels)
-    else:
-        plus, minus = _table_kernel(rows, np.stack(labels), clauses.k)
+    sets = set_counts(rows, sample.positives, sample.negatives, clauses.k)
+    return from_set_counts(clauses, sets)
+
+
+def set_counts(rows: Bools, positives: Counts, negatives: Counts, k: int) -> Counts:
+    """For each label, the examples that are all 1 on each set of 0 to k variables."""
+    if positives.shape[:-1] == (1,):
+        return set_counts(rows, positives[0], negatives[0], k)[:, None]
+    if is_listed(positives, negatives):
+        return np.stack([_packed_kernel(rows, c, k) for c in (positives, negatives)])
+    return _table_kernel(rows, np.stack([positives, negatives]), k)
+
+
+def from_set_counts(clauses: Clauses, sets: Counts) -> ClauseCounts:
+    """The counts of the clauses, from the result of `set_counts`."""
+    plus, minus = sets
     return ClauseCounts(_with_signs(clauses, plus + minus), _with_signs(clauses, plus))
 
 
@@ -108,13 +120,9 @@ def _products(columns: NDArray[Any], k: int) -> Iterator[NDArray[Any]]:
             shorter = np.concatenate(level)
 
 
-def _n_sets(n: int, k: int) -> int:
-    return sum(math.comb(n, j) for j in range(k + 1))
-
-
 def _table_kernel(rows: Bools, counts: Counts, k: int) -> Counts:
     """Count each set by a matrix product, for a whole batch at once."""
-    n_sets = _n_sets(rows.shape[1], k)
+    n_sets = sauer_bound(k, rows.shape[1])
     total = np.zeros((*counts.shape[:-1], n_sets), counts.dtype)
     step = max(16, 2**22 // n_sets)
     for start in range(0, len(rows), step):
@@ -127,35 +135,21 @@ def _table_kernel(rows: Bools, counts: Counts, k: int) -> Counts:
 def _packed_kernel(rows: Bools, counts: Counts, k: int) -> Counts:
     """Count each set in a single sample, 64 rows to a machine word."""
     n = rows.shape[1]
-    total = np.zeros(_n_sets(n, k), np.int64)
-    # A block's products stay in cache, and its counts fit 16 bits.
-    step = 64 * min(max(2**18 // _n_sets(n, max(k - 1, 1)), 32), 1023)
-    for start in range(0, len(rows), 16 * step):
-        weights = counts.ravel()[start : start + 16 * step].astype(np.uint8)
-        for digit in range(int(weights.max()).bit_length()):
-            chosen = start + np.flatnonzero((weights >> digit & 1).view(bool))
-            for first in range(0, len(chosen), step):
-                block = chosen[first : first + step]
-                ones = [
-                    np.bitwise_count(words).sum(axis=1, dtype=np.uint16)
-                    for words in _products(_pack(rows, block), k)
-                ]
-                total += np.concatenate([[len(block)], *ones]) << digit
-    return total.reshape(*counts.shape[:-1], -1)
-
-
-def _pack(rows: Bools, chosen: NDArray[np.intp]) -> NDArray[np.uint64]:
-    """Each column of the chosen rows, as words. The order of bits is immaterial."""
-    padded = np.zeros((-(-len(chosen) // 64) * 64, rows.shape[1]), bool)
-    padded[: len(chosen)] = (
-        rows.take(chosen, axis=0) if rows.flags.c_contiguous else rows[chosen]
-    )
-    # Overlaying eight slabs is far quicker than np.packbits down the columns.
-    packed, *slabs = padded.reshape(8, -1).view(np.uint64)
-    for slab in slabs:
-        packed <<= 1
-        packed |= slab
-    return packed.view(np.uint8).reshape(-1, rows.shape[1]).T.copy().view(np.uint64)
+    total = np.zeros(sauer_bound(k, n), np.int64)
+    # A block's products stay in cache, and NumPy's inner loop runs the longer way.
+    shorter = sauer_bound(max(k - 1, 1), n)
+    words = min(max(2**18 // shorter, 32), SUMMABLE)
+    for weight, chosen in layers(counts, 64 * words):
+        columns = pack(rows, chosen)
+        if shorter > 16 * columns.shape[1]:
+            columns = np.asfortranarray(columns)
+        ones = [
+            np.add.reduce(np.bitwise_count(product), 1, np.uint16)
+            for product in _products(columns, k)
+        ]
+        total[0] += weight * len(chosen)
+        total[1:] += np.concatenate(ones) * np.int64(weight)
+    return total
 
 
 def _with_signs(clauses: Clauses, all_ones: Counts) -> Counts:

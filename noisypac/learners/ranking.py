@@ -4,10 +4,17 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from noisypac import _checks
-from noisypac._types import Bools, Counts, Floats
+from noisypac._bitsets import (
+    Bitsets,
+    all_false,
+    false_literals,
+    is_listed,
+    pack,
+    unpack,
+)
+from noisypac._types import Counts, Floats
 from noisypac.concepts.clauses import CNF, Clauses, Ints, assignments
 from noisypac.learners.falsified import clause_counts
 from noisypac.sample import Sample
@@ -83,8 +90,7 @@ def rank_clauses(clauses: Clauses, sample: Sample, *, delta: float) -> Ranking:
     order = np.argsort(scores, axis=-1, kind="stable")
 
     unseen = int((falsified == 0).sum(axis=-1).min(initial=len(clauses)))
-    wrong = _prefix_disagreements(clauses, sample, np.atleast_2d(order), unseen)
-    wrong = wrong if order.ndim == 2 else wrong[0]
+    wrong = _prefix_disagreements(clauses, sample, order, unseen)
     kept = np.arange(len(clauses)) < wrong.argmin(axis=-1, keepdims=True)
     chosen = np.empty_like(kept)
     np.put_along_axis(chosen, order, kept, axis=-1)
@@ -99,48 +105,41 @@ def _prefix_disagreements(
     A point's prediction changes once, at the first clause that it falsifies. We
     go down the list with 64 points to a word, and drop the words that are done.
     """
-    plus, minus = np.atleast_2d(sample.positives, sample.negatives)
-    gain = plus - minus
-    steps = np.zeros((len(order), len(clauses) + 1), gain.dtype)
-    steps[:, 0] = minus.sum(axis=1)
+    rows = assignments(sample.points, clauses.n)
+    plus, minus = sample.positives, sample.negatives
+    if listed := is_listed(plus, minus):
+        sets = Bitsets(rows, plus, minus)
+        false, accepted, gain = sets.false, sets.false[:1].copy(), sets.margins
+    else:
+        gain = np.atleast_2d(plus - minus)
+        false, accepted = false_literals(pack(rows)), pack((gain != 0).T)
+    orders = np.atleast_2d(order)
+    steps = np.zeros((len(orders), len(clauses) + 1), np.result_type(plus, minus))
+    steps[:, 0] = minus.sum(axis=-1)
 
-    columns = _words(assignments(sample.points, clauses.n).T)
-    # Row i says where literal i is false, for negative i too.
-    false = np.vstack([columns[0] | ~columns[0], ~columns, columns[::-1]])
-    accepted = _words(gain != 0)
-    words, length = np.arange(accepted.shape[1]), 16
+    words, length = np.arange(accepted.shape[1]), 32
     while (live := accepted.any(axis=0)).any():
         if live.mean() < 0.75:
             false, accepted = false.compress(live, 1), accepted.compress(live, 1)
             words = words[live]
         length = min(2 * length, _BLOCK // accepted.size + 1)
-        block = order[:, start : start + length]
-        first, *others = clauses.literals(block).T.reshape(clauses.k, *block.shape)
-        vetoes = false[first]
-        for literal in others:
-            vetoes &= false[literal]
+        block = orders[:, start : start + length]
+        vetoes = all_false(false, clauses.literals(block).reshape(*block.shape, -1))
+        added = steps[:, start + 1 : start + 1 + length]
 
         rejected = np.bitwise_or.reduce(vetoes, axis=1) & accepted
         trial, word = np.nonzero(rejected)
         fresh = np.bitwise_or.accumulate(vetoes[trial, :, word], axis=1)
         fresh &= rejected[trial, word, None]
         fresh[:, 1:] ^= fresh[:, :-1]
-        hit, place = np.nonzero(fresh)
-        bits = np.unpackbits(fresh[hit, place].view(np.uint8)).view(bool)
-        which, bit = np.divmod(np.flatnonzero(bits), 64)
-        trial, point = trial[hit][which], 64 * words[word[hit]][which] + bit
-        np.add.at(steps, (trial, start + 1 + place[which]), gain[trial, point])
+        if listed:  # the bits of a word are all worth the same
+            added[0] = gain[words[word]] @ np.bitwise_count(fresh)
+        else:
+            hit, place = np.nonzero(fresh)
+            which, bit = np.divmod(np.flatnonzero(unpack(fresh[hit, place])), 64)
+            trial, point = trial[hit][which], 64 * words[word[hit]][which] + bit
+            np.add.at(added, (trial, place[which]), gain[trial, point])
 
         accepted ^= rejected
-        start += block.shape[1]
-    return steps.cumsum(axis=1)
-
-
-def _words(bits: Bools) -> NDArray[np.uint64]:
-    """Each row as 64-bit words, padded with zeros."""
-    packed = np.zeros((len(bits), -(-bits.shape[1] // 64) * 8), np.uint8)
-    step = 2**12  # a transposed table is read far faster in blocks
-    for start in range(0, packed.shape[1], step):
-        block = np.packbits(bits[:, 8 * start : 8 * (start + step)].copy(), axis=1)
-        packed[:, start : start + block.shape[1]] = block
-    return packed.view(np.uint64)
+        start += length
+    return steps.cumsum(axis=1).reshape(*order.shape[:-1], -1)

@@ -2,34 +2,27 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from noisypac import _checks
-from noisypac._types import Bools, Floats, Seed
+from noisypac._bitsets import all_false, false_literals, pack, unpack
+from noisypac._types import Bools, Counts, Seed
 from noisypac.concepts.clauses import CNF, Clauses, assignments, n_clauses
 from noisypac.display import show
+from noisypac.learners._scoring import MAX_LENGTH, SAVING, Descent, Formula, Labels
 from noisypac.learners.falsified import ClauseCounts
-from noisypac.learners.shortlist import Contrast, n_examples, naming_bits, noise_test
+from noisypac.learners.shortlist import Contrast, counts_on, n_examples, noise_test
 from noisypac.sample import Sample
 
-#: The most clauses in a formula.
-MAX_LENGTH = 30
 #: The most work, which is the clauses times (the rows + 25,000).
 MAX_WORK = 5 * 10**11
 #: The default charge for one bit of a formula, in bits of labels.
 PENALTY = 0.85
 
-# A smaller saving than this, in bits, may be rounding.
-_SAVING = 0.01
 # Below this p-value, the disagreements that are left look like more than noise.
 _DOUBT = 0.01
-
-# A formula, as the numbers of its clauses.
-_Formula: TypeAlias = frozenset[int]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -100,7 +93,7 @@ def shortest_description(
     n_examples(sample)
     penalty = _checks.within("penalty", penalty, 0, math.inf)
     work = check_work(clauses.n, clauses.k, len(sample.points))
-    points = assignments(sample.points, clauses.n)
+    points = np.ascontiguousarray(assignments(sample.points, clauses.n))
     plus, minus = sample.positives.astype(np.int64), sample.negatives.astype(np.int64)
     sides = Sample(points, plus, minus), Sample(points, minus, plus)
     generator = np.random.default_rng(rng)
@@ -153,66 +146,6 @@ def check_work(n: int, k: int, rows: int) -> int:
     return work
 
 
-def _label_bits(rejected: Floats, totals: Floats, two_rates: bool) -> Floats:
-    """The bits that list a formula's disagreements.
-
-    `rejected` and `totals` are pairs of counts, of positive and of negative labels.
-    """
-    false_plus, false_minus = rejected
-    plus, minus = totals.tolist()
-    true_plus, true_minus, m = plus - false_plus, minus - false_minus, plus + minus
-    wrong = np.minimum(false_plus + true_minus, m / 2)
-    # The entropy of all the rows, of those rejected, and of those accepted.
-    a = np.array([wrong, false_plus, true_plus])
-    b = np.array([m - wrong, false_minus, true_minus])
-    one, *by_class = _x_log_x(a + b) - _x_log_x(a) - _x_log_x(b)
-    two = sum(by_class)
-    # The two rates must sum to at most 1, or the formula is the wrong way round.
-    allowed = two_rates & (true_plus * false_minus >= true_minus * false_plus)
-    bits: Floats = np.minimum(one, np.where(allowed, two + math.log2(m) / 2, np.inf))
-    return bits
-
-
-def _x_log_x(counts: Floats) -> Floats:
-    product: Floats = counts * np.log2(np.maximum(counts, 1e-300))
-    return product
-
-
-def _length_bits(r: int) -> float:
-    """The bits that say a formula has r clauses, less those that their order saves."""
-    return math.log2((r + 1) * (r + 2) / math.factorial(r))
-
-
-class _Bitsets:
-    """A sample in which each set of examples is a row of 64-bit words.
-
-    There is a block of words for each label and each binary digit of its counts.
-    """
-
-    def __init__(self, sample: Sample) -> None:
-        blocks, weights = [], []
-        for label, counts in enumerate([sample.positives, sample.negatives]):
-            for digit in range(int(counts.max()).bit_length()):
-                if len(rows := np.flatnonzero(counts >> digit & 1)):
-                    bits = np.vstack([np.ones(len(rows), bool), sample.points[rows].T])
-                    packed = np.packbits(np.ascontiguousarray(bits), axis=1)
-                    padding = [(0, 0), (0, -packed.shape[1] % 8)]
-                    blocks.append(np.pad(packed, padding).view(np.uint64))
-                    weights.append(np.eye(2)[label] * 2**digit)
-        everything, *columns = np.hstack(blocks)
-        #: Row i holds the examples in which literal i is false, for negative i too.
-        self.false = np.vstack([everything, everything ^ columns, columns[::-1]])
-        self._starts = np.cumsum([0] + [block.shape[1] for block in blocks[:-1]])
-        self._weights = np.array(weights)
-        self.totals = self.count(everything)
-
-    def count(self, sets: NDArray[np.uint64]) -> Floats:
-        """The positive labels in each set, and the negative ones."""
-        ones = np.add.reduceat(np.bitwise_count(sets), self._starts, -1, np.uint32)
-        counts: Floats = (ones @ self._weights).T
-        return counts
-
-
 class _Search:
     """The best formula so far for a sample's positive class."""
 
@@ -220,13 +153,14 @@ class _Search:
         self, clauses: Clauses, sample: Sample, penalty: float, two_rates: bool
     ) -> None:
         self.clauses, self.sample, self.penalty = clauses, sample, penalty
-        self.two_rates = two_rates
-        self._by_column = np.asfortranarray(sample.points)
-        self._sets = _Bitsets(sample)
-        self._shortlists: dict[_Formula, list[int]] = {}
-        self._tried: set[tuple[_Formula, ...]] = set()
+        self._descent = Descent(clauses, Labels(sample, two_rates))
+        self._false = false_literals(pack(sample.points))
+        self._shortlists: dict[Formula, list[int]] = {}
+        self._tried: set[tuple[Formula, ...]] = set()
         self.best, self.bits = frozenset[int](), math.inf
         self.restarts = self.failures = 0
+        # The points that the best formula accepts, and their counts.
+        self._counted: tuple[Bools, Counts] | None = None
 
     def restart(self, rng: np.random.Generator) -> float:
         """Descend again from part of the best formula, and give the bits saved."""
@@ -241,27 +175,36 @@ class _Search:
                 chance = rng.random() if rng.random() < 0.5 else 0
                 start = frozenset(c for c in sorted(start) if rng.random() >= chance)
                 n_extra = min(int(rng.integers(8)), MAX_LENGTH - len(start))
-        listed = self._shortlist(start)
-        pool = self.best.union(listed, self._shortlist(self.best))
+        pool = self.best.union(self._shortlist(self.best))
+        pool = pool.union(listed := self._shortlist(start))
         # Like V′, take the clauses of least h(C) on trust; the descent prunes them.
         start = start.union([c for c in listed if c not in banned][:n_extra])
         if (start, pool, banned) in self._tried:
             return 0
         self._tried.add((start, pool, banned))
+        self._descent.offer(pool)
         # At half price, clauses get in that pay their way only together.
-        found, _ = self._descend(start, pool - banned, self.penalty / 2)
-        found, bits = self._descend(found, pool, self.penalty)
-        if (saved := self.bits - bits) < _SAVING:
+        found, _ = self._descent.descend(start, self.penalty / 2, banned)
+        found, bits = self._descent.descend(found, self.penalty)
+        if (saved := self.bits - bits) < SAVING:
             return 0
         self.best, self.bits = found, bits
+        self._counted = None
         return saved
 
-    def _shortlist(self, formula: _Formula) -> list[int]:
-        """The shortlist for the examples that a formula accepts, in order of h(C)."""
+    def _shortlist(self, formula: Formula) -> list[int]:
+        """The shortlist for the examples that part of the best formula accepts.
+
+        It is in order of h(C). Only the examples that the whole rejects are counted.
+        """
         if formula not in self._shortlists:
-            false = self.clauses.falsified(self._by_column, sorted(formula))
-            accepted = np.asarray(~false.any(axis=0))
-            contrast = Contrast(self.clauses, self.sample, accepted)
+            if self._counted is None:
+                common = self._accepted(self.best)
+                self._counted = common, counts_on(self.clauses, self.sample, common)
+            common, sets = self._counted
+            further = self._accepted(formula) & ~common
+            sets = sets + counts_on(self.clauses, self.sample, further)
+            contrast = Contrast(self.clauses, sets)
             listed = contrast.shortlist()
             h = ClauseCounts(
                 contrast.counts.falsified[listed], contrast.counts.positive[listed]
@@ -269,40 +212,6 @@ class _Search:
             self._shortlists[formula] = listed[h.argsort(kind="stable")].tolist()
         return self._shortlists[formula]
 
-    def _descend(
-        self, start: _Formula, pool: _Formula, penalty: float
-    ) -> tuple[_Formula, float]:
-        """Add, drop and swap clauses of the pool until no such move saves bits."""
-        numbers = np.array(sorted(pool))
-        literals = self.clauses.literals(numbers)
-        rejects = np.bitwise_and.reduce(self._sets.false[literals.T])
-        # Row 0 is for the base alone, and the others for it and one clause more.
-        unions = np.empty((len(numbers) + 1, rejects.shape[1]), np.uint64)
-        price = penalty * naming_bits(self.clauses, numbers)
-
-        @cache
-        def best_extension(base: _Formula) -> tuple[_Formula, float]:
-            """The best of `base` and the formulas with one clause more."""
-            members, r = sorted(base), len(base)
-            rejected = unions[0] = np.bitwise_or.reduce(rejects[members])
-            np.bitwise_or(rejects, rejected, out=unions[1:])
-            counts = self._sets.count(unions)
-            bits = _label_bits(counts, self._sets.totals, self.two_rates)
-            bits += price[members].sum()
-            bits[0] += penalty * _length_bits(r)
-            bits[1:] += price + penalty * _length_bits(r + 1)
-            bits[1:][members if r < MAX_LENGTH else slice(None)] = np.inf
-            choice = int(bits.argmin())
-            return base | {choice - 1} if choice else base, float(bits[choice])
-
-        current = frozenset(np.searchsorted(numbers, sorted(start)).tolist())
-        bits = before = math.inf
-        while True:
-            while (move := best_extension(current))[1] < bits - _SAVING:
-                current, bits = move
-            for clause in sorted(current):
-                if (move := best_extension(current - {clause}))[1] < bits - _SAVING:
-                    current, bits = move
-            if bits == before:
-                return frozenset(numbers[list(current)].tolist()), bits
-            before = bits
+    def _accepted(self, formula: Formula) -> Bools:
+        vetoes = all_false(self._false, self.clauses.literals(sorted(formula)))
+        return unpack(~np.bitwise_or.reduce(vetoes), len(self.sample.points))

@@ -7,15 +7,18 @@ import numpy as np
 from scipy.special import gammaln
 
 from noisypac import _checks
-from noisypac._types import Bools, Floats, Rule
-from noisypac.concepts.clauses import Clauses, Ints
-from noisypac.learners.falsified import clause_counts
+from noisypac._types import Bools, Counts, Floats, Rule
+from noisypac.concepts.clauses import Clauses, Ints, assignments
+from noisypac.learners.falsified import from_set_counts, set_counts
 from noisypac.sample import Sample
 
 #: How many clauses of each length are shortlisted.
 SHORTLIST = 48
 #: The most examples. Beyond it, rounding shows in the logarithm of a probability.
 MAX_EXAMPLES = 10**12
+
+# The clauses that are scored at once, few enough to stay in cache.
+_BLOCK = 2**14
 
 
 def n_examples(sample: Sample) -> int:
@@ -32,26 +35,35 @@ def naming_bits(clauses: Clauses, indices: Ints) -> Floats:
     return bits
 
 
-class Contrast:
-    """How h(C) compares with the share of positive labels, on some of the points."""
+def counts_on(clauses: Clauses, sample: Sample, where: Bools) -> Counts:
+    """The result of `set_counts` for some of the points."""
+    rows = assignments(sample.points, clauses.n).compress(where, axis=0)
+    plus, minus = (c.compress(where) for c in (sample.positives, sample.negatives))
+    return set_counts(rows, plus, minus, clauses.k).astype(np.int64, copy=False)
 
-    def __init__(self, clauses: Clauses, sample: Sample, where: Bools) -> None:
-        part = Sample(sample.points, sample.positives * where, sample.negatives * where)
-        self.clauses, self.counts = clauses, clause_counts(clauses, part)
-        self.size, self.positives = part.size, int(part.positives.sum())
+
+class Contrast:
+    """How h(C) compares with the share of positive labels, given `set_counts`."""
+
+    def __init__(self, clauses: Clauses, sets: Counts) -> None:
+        self.clauses, self.size = clauses, int(sets[:, 0].sum())
+        self.positives = int(sets[0, 0])
+        narrow = sets.astype(np.int32) if self.size < 2**31 else sets
+        self.counts = from_set_counts(clauses, narrow)
         # h(C) less that share, in standard errors, up to a common factor.
-        inside = self.counts.falsified.astype(float)
-        excess = self.counts.positive - inside * (self.positives / max(self.size, 1))
-        self.z = excess / np.sqrt(inside * (self.size - inside) + 1)
+        self.z, share = np.empty(len(clauses)), self.positives / max(self.size, 1)
+        for first in range(0, len(clauses), _BLOCK):
+            some = slice(first, first + _BLOCK)
+            inside = self.counts.falsified[some].astype(float)
+            excess = self.counts.positive[some] - inside * share
+            self.z[some] = excess / np.sqrt(inside * (self.size - inside) + 1)
 
     def shortlist(self, *, high: bool = False) -> Ints:
         """The clauses of each length whose h(C) is most surely low, or high."""
         z = -self.z if high else self.z
         return np.concatenate(
             [
-                first + z[first:end].argpartition(SHORTLIST)[:SHORTLIST]
-                if end - first > SHORTLIST
-                else np.arange(first, end)
+                first + _least(z[first:end])
                 for first, end in pairwise(self.clauses.starts)
             ]
         )
@@ -67,6 +79,15 @@ class Contrast:
         ratio = np.minimum(b * c / (a + 1) / (d + 1), a * d / (b + 1) / (c + 1))
         tail: Floats = margins - cells - gammaln(self.size + 1) - np.log1p(-ratio)
         return tail
+
+
+def _least(values: Floats) -> Ints:
+    """The places of the `SHORTLIST` least values. In a tie the earlier ones win."""
+    # The least of an evenly spaced few rule out nearly all the others.
+    few = np.sort(values[:: math.isqrt(len(values) // SHORTLIST) + 1])[:SHORTLIST]
+    cut = few[-1] if len(few) == SHORTLIST else np.inf
+    places = np.flatnonzero(values <= cut)
+    return places[values[places].argsort(kind="stable")[:SHORTLIST]]
 
 
 def noise_test(clauses: Clauses, sample: Sample, rule: Rule) -> float:
@@ -108,7 +129,7 @@ def noise_test(clauses: Clauses, sample: Sample, rule: Rule) -> float:
         raise ValueError(f"rule must be a single rule, got {len(says):,} rules")
     least = 0.0
     for where in (says, ~says):
-        contrast = Contrast(clauses, sample, where)
+        contrast = Contrast(clauses, counts_on(clauses, sample, where))
         suspects = np.append(contrast.shortlist(), contrast.shortlist(high=True))
         log_shares = -math.log(2) * (naming_bits(clauses, suspects) + 2)
         least = min(least, (contrast.log_tail(suspects) - log_shares).min())

@@ -5,7 +5,13 @@ from scipy import stats
 from noisypac import Clauses, Sample, noise_test
 from noisypac.experiments import FailureRate
 from noisypac.instances import planted_formula
-from noisypac.learners.shortlist import SHORTLIST, Contrast, naming_bits
+from noisypac.learners.shortlist import (
+    SHORTLIST,
+    Contrast,
+    _least,
+    counts_on,
+    naming_bits,
+)
 
 CUBE = np.indices([2] * 6).reshape(6, -1).T == 1
 
@@ -25,7 +31,7 @@ def test_the_names_of_all_clauses_form_a_complete_code():
 def test_the_tail_bound_is_just_above_fishers(m):
     rng = np.random.default_rng(m)
     clauses, sample = Clauses(6, 3), draw(rng.random(64), m, rng)
-    contrast = Contrast(clauses, sample, np.ones(64, bool))
+    contrast = Contrast(clauses, counts_on(clauses, sample, np.ones(64, bool)))
     law = stats.hypergeom(m, sample.positives.sum(), contrast.counts.falsified)
     seen = contrast.counts.positive
     exact = np.where(contrast.z < 0, law.cdf(seen), law.sf(seen - 1))
@@ -40,8 +46,9 @@ def test_the_shortlist_holds_the_clauses_most_correlated_with_the_label():
     clauses = Clauses(8, 2)
     false = clauses.falsified(X[where])
     r = np.array([np.corrcoef(row, y[where])[0, 1] for row in false])
-    listed = Contrast(clauses, Sample.from_arrays(X, y), where).shortlist()
-    assert list(listed[:16]) == list(range(16))
+    sets = counts_on(clauses, Sample.from_arrays(X, y), where)
+    listed = Contrast(clauses, sets).shortlist()
+    assert sorted(listed[:16]) == list(range(16))
     assert np.sort(r[listed[16:]]) == pytest.approx(np.sort(r[16:])[:SHORTLIST], 1e-2)
 
 
@@ -68,3 +75,12 @@ def test_a_class_of_rules_is_refused():
     sample = Sample.from_arrays(CUBE, CUBE[:, 0])
     with pytest.raises(ValueError, match="a single rule, got 6"):
         noise_test(Clauses(6, 1), sample, lambda x: x.T)
+
+
+@pytest.mark.parametrize("size", [1, 47, 48, 49, 96, 200, 100_000])
+@pytest.mark.parametrize("values", [3, 10**9])
+def test_the_least_values_are_found_with_ties_to_the_earlier(size, values, rng):
+    z = rng.integers(values, size=size).astype(float)
+    for ordered in (z, np.sort(z), -np.sort(z)):
+        expected = ordered.argsort(kind="stable")[:SHORTLIST]
+        assert np.array_equal(_least(ordered), expected)

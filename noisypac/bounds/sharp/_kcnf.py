@@ -1,11 +1,11 @@
 """The sample size of learner W."""
 
-import math
 from decimal import Context, Decimal
 
 from noisypac import _checks
 from noisypac.bounds._exact import round_up
 from noisypac.concepts.clauses import n_clauses
+from noisypac.concepts.shattering import sauer_bound
 
 
 def kcnf(n: int, k: int, *, epsilon: float, delta: float, eta_b: float) -> int:
@@ -28,7 +28,7 @@ def kcnf(n: int, k: int, *, epsilon: float, delta: float, eta_b: float) -> int:
     return round_up(
         _size,
         n_clauses(n, k),
-        sum(math.comb(int(n), j) for j in range(1, int(min(n, k)) + 1)),
+        sauer_bound(k, n) - 1,
         _checks.fraction("epsilon", epsilon),
         _checks.fraction("delta", delta),
         _checks.noise_bound(eta_b),

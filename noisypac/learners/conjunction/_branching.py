@@ -15,6 +15,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from noisypac._bitsets import pack
 from noisypac._types import Bools, Floats
 from noisypac.learners.conjunction._result import BestConjunction
 
@@ -39,7 +40,7 @@ class Branching:
         self._n_positives = int(np.count_nonzero(y))
         self._n_examples = len(y)
         n_negatives = len(y) - self._n_positives
-        columns = zip(_columns(X[y]), _columns(X[~y]), strict=True)
+        columns = zip(_columns(X, y), _columns(X, ~y), strict=True)
         root: Node = (
             (),
             (1 << self._n_positives) - 1,
@@ -154,11 +155,9 @@ def _overlaps(accepted: int, subsets: list[int]) -> Floats:
     return overlaps
 
 
-def _columns(rows: Bools) -> list[int]:
-    """For each column, the set of rows in which it is 1."""
-    step = 8 * (2**15 // (rows.shape[1] + 1) + 8)  # transposes within the cache
-    blocks = (rows[start : start + step] for start in range(0, len(rows) + 1, step))
-    packed = np.hstack(
-        [np.packbits(block.T.copy(), axis=1, bitorder="little") for block in blocks]
-    )
-    return [int.from_bytes(column.tobytes(), "little") for column in packed]
+def _columns(X: Bools, rows: Bools) -> list[int]:
+    """For each column, the set of the given rows in which it is 1."""
+    chosen = np.flatnonzero(rows)
+    packed = pack(X, chosen)
+    padding = 64 * packed.shape[1] - len(chosen)
+    return [int.from_bytes(column.tobytes()) >> padding for column in packed]
