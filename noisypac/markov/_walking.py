@@ -12,17 +12,22 @@ from noisypac._types import Counts, Floats
 _BLOCK = 2**16
 # The number of walks side by side at which NumPy's cost per call is small.
 _BATCH = 512
-# Fewer walks than this are each joined together from segments.
-_FEW_WALKS = 128
-_SEGMENT = 64
-_MOST_SEGMENTS = 2**16
+# The steps in a segment, and the most slots for them that a state starts with.
+_SEGMENT = _MOST_SHARE = 32
+# The slots that busy states may add.
+_SPARE_SLOTS = 2**15
 # The moves of a sticky chain that are drawn at once.
 _MOVES = 2**12
 
 
 def seconds(steps: int, trials: int) -> float:
     """Roughly how long walking takes."""
-    return steps * min(trials * 5e-8, 4e-6 + trials * 2e-8)
+    return steps * min(trials * 3e-8, 4e-6 + trials * 2e-8)
+
+
+def _are_few(trials: int, length: int) -> bool:
+    """Whether joining each walk together from segments is the quicker way."""
+    return trials < min(_BATCH / 2, 1.5 * math.sqrt(length))
 
 
 class Walker:
@@ -76,7 +81,7 @@ class Walker:
         """Some of the walks, a time, and their states from then on, a time to a row."""
         if length == 0:
             return
-        if trials < _FEW_WALKS:
+        if _are_few(trials, length):
             yield from self._lone_blocks(length, start, trials, rng)
             return
         for first in range(0, trials, 4 * _BATCH):
@@ -92,7 +97,8 @@ class Walker:
     ) -> Iterator[tuple[slice, int, Counts]]:
         """The same, one walk at a time. A sticky chain's rests are drawn whole."""
         mover, leaving = self._moves
-        stock = _Stock(mover or self, min(_SEGMENT, math.isqrt(length)), rng)
+        demand = length * trials * (leaving.mean() if mover else 1)
+        stock = _Stock(mover or self, min(_SEGMENT, math.isqrt(length)), demand, rng)
         for walk in range(trials):
             time, state = 0, start
             while left := length - time:
@@ -137,38 +143,62 @@ def _rested(
 class _Stock:
     """Short walks, drawn side by side and then joined into one long walk.
 
-    Each state has a stack of unused segments that start there. A segment is
-    chosen by its start alone and is used once, so the joined walk is exact.
+    Each state has a linked list of slots, whose segments start there. A segment
+    is chosen by its start alone and is used once, so the joined walk is exact.
     """
 
-    def __init__(self, walker: Walker, steps: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self, walker: Walker, steps: int, demand: float, rng: np.random.Generator
+    ) -> None:
+        """Stock segments of that many steps, for about `demand` steps in all."""
         self.walker, self.steps, self.rng = walker, steps, rng
-        # A segment is its last state, and all its states as bytes.
-        self.stacks: list[list[tuple[int, bytes]]] = [
-            [] for _ in range(walker.n_states)
-        ]
+        # A slow chain may wander anywhere, so every state gets an equal share.
+        self.share = 1 + int(min(demand / steps / walker.n_states, _MOST_SHARE))
+        most = self.share * walker.n_states + _SPARE_SLOTS
+        self.segments = np.empty((most, steps), np.int16)
+        self.owners, self.links = np.empty((2, most), np.int32)
+        self.sizes, self.firsts = np.full((2, walker.n_states), [[0], [-1]])
         self.used: list[int] = []
+        self._restock()
 
     def advance(self, state: int, steps: int) -> Counts:
         """The next states of one walk from `state`."""
-        segments = []
-        for _ in range(0, steps, self.steps):
-            if not self.stacks[state]:
-                self._restock()
-            self.used.append(state)
-            state, segment = self.stacks[state].pop()
-            segments.append(segment)
-        return np.frombuffer(b"".join(segments), np.int16)[:steps]
+        pieces, left = [], -(-steps // self.steps)
+        ends, links = self.segments[:, -1].data, self.links.data
+        while True:
+            used, heads = [], self.heads
+            for _ in range(left):
+                if (slot := heads[state]) < 0:
+                    break
+                used.append(slot)
+                heads[state], state = links[slot], ends[slot]
+            pieces.append(self.segments.take(used, axis=0))
+            self.used += used
+            if not (left := left - len(used)):
+                return np.concatenate(pieces).ravel()[:steps]
+            self._restock()
 
     def _restock(self) -> None:
-        """Replace the segments used, twice over if they ran out too soon."""
-        if sum(map(len, self.stacks)) > _MOST_SEGMENTS:
-            self.stacks = [[] for _ in self.stacks]
-        starts = self.used * (2 if len(self.used) < _BATCH else 1)
-        starts += [state for state, stack in enumerate(self.stacks) if not stack]
-        block = self.walker.advance(np.array(starts), self.steps, self.rng)
-        rows = np.ascontiguousarray(block.T, np.int16).view(f"V{2 * self.steps}")
-        segments = zip(block[-1].tolist(), rows.ravel().tolist(), strict=True)
-        for state, segment in zip(starts, segments, strict=True):
-            self.stacks[state].append(segment)
-        self.used = []
+        """Draw the used segments afresh, and add slots if they ran out too soon."""
+        stale = np.array(self.used, np.intp)
+        hits = np.bincount(self.owners[stale], minlength=len(self.sizes))
+        wanted = np.maximum(3 * hits * (len(stale) < _BATCH), self.share)
+        if np.maximum(wanted, self.sizes).sum() > len(self.owners):
+            self.sizes[:], self.firsts[:], stale = 0, -1, stale[:0]
+        stale = np.append(stale, self._grow(wanted))
+        for first in range(0, len(stale), 4 * _BATCH):
+            some = stale[first : first + 4 * _BATCH]
+            drawn = self.walker.advance(self.owners[some], self.steps, self.rng)
+            self.segments[some] = drawn.T
+        self.heads, self.used = self.firsts.tolist(), []
+
+    def _grow(self, wanted: Counts) -> Counts:
+        """Lengthen the lists that are shorter than wanted, and give the new slots."""
+        short = np.flatnonzero(wanted > self.sizes)
+        growth, taken = wanted[short] - self.sizes[short], self.sizes.sum()
+        added: Counts = taken + np.arange(growth.sum())
+        lasts = taken + growth.cumsum() - 1
+        self.owners[added], self.links[added] = short.repeat(growth), added + 1
+        self.links[lasts] = self.firsts[short]
+        self.firsts[short], self.sizes[short] = lasts + 1 - growth, wanted[short]
+        return added

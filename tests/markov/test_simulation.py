@@ -18,7 +18,7 @@ def route(request, monkeypatch):
     chosen = _halving if request.param == "halving" else _walking
     monkeypatch.setattr(chosen, "seconds", lambda *_: -1)
     if request.param == "walking alone":
-        monkeypatch.setattr(_walking, "_FEW_WALKS", 10**9)
+        monkeypatch.setattr(_walking, "_are_few", lambda *_: True)
 
 
 def all_paths(length, start, P=P):
@@ -62,9 +62,10 @@ def test_shortest_paths(length):
     assert counts.tolist() == [length // 2, (length + 1) // 2]
 
 
-@pytest.mark.parametrize("most_segments", [50, 2**16])
-def test_a_joined_walk_has_independent_steps(monkeypatch, most_segments):
-    monkeypatch.setattr(_walking, "_MOST_SEGMENTS", most_segments)
+@pytest.mark.parametrize(("batch", "spare"), [(60, 180), (512, 2**15)])
+def test_a_joined_walk_has_independent_steps(monkeypatch, batch, spare):
+    monkeypatch.setattr(_walking, "_BATCH", batch)
+    monkeypatch.setattr(_walking, "_SPARE_SLOTS", spare)
     path = MarkovChain(P).path(200_000, start=0, rng=3)
     for state in range(3):
         successors = path[1:][path[:-1] == state][:40_000]
@@ -72,10 +73,22 @@ def test_a_joined_walk_has_independent_steps(monkeypatch, most_segments):
         assert fits(pairs, np.outer(P[state], P[state]))
 
 
+@pytest.mark.parametrize("spare", [3 * _walking._BATCH, 2**15])
+def test_a_wandering_walk_never_repeats_itself(monkeypatch, spare):
+    monkeypatch.setattr(_walking, "_SPARE_SLOTS", spare)
+    path = chains.lazy_cycle(300).path(64 * 10**4 + 1, start=0, rng=4)
+    steps = (np.diff(path) + 1) % 300
+    triples = steps[1:].reshape(-1, 3) @ [9, 3, 1]
+    law = np.einsum("i,j,k", *3 * [[0.25, 0.5, 0.25]]).ravel()
+    assert fits(np.bincount(triples), law)
+    # Two of these stretches agree with a chance below 10**-5.
+    assert len(np.unique(steps.reshape(-1, 32), axis=0)) == 20_000
+
+
 @pytest.mark.parametrize("last_row", [[0.8, 0.2, 0], [0, 0, 1]])
 @pytest.mark.parametrize(("moves", "block"), [(2, 2), (2**12, 2**16)])
 def test_sticky_walks_against_every_path(monkeypatch, last_row, moves, block):
-    monkeypatch.setattr(_walking, "_FEW_WALKS", 10**9)
+    monkeypatch.setattr(_walking, "_are_few", lambda *_: True)
     monkeypatch.setattr(_walking, "_MOVES", moves)
     monkeypatch.setattr(_walking, "_BLOCK", block)
     sticky = np.array([[0.7, 0.2, 0.1], [0.1, 0.4, 0.5], last_row])
