@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from noisypac import _checks
-from noisypac._types import Bools, Experiment, Floats, Seed
+from noisypac._types import Bools, Counts, Experiment, Floats, Seed
 from noisypac.concepts.intervals import Intervals, cuts_of
 from noisypac.experiments import is_bad
 from noisypac.learners.intervals import (
     alternate,
     best_through,
+    candidate_gaps,
     error_walk,
     optimal_gaps,
     running_best,
-    turning_gaps,
 )
 
 #: The most examples. Floats still tell neighbouring points apart there.
@@ -115,20 +115,24 @@ class Stripes:
     def _draw_all(
         self, m: int, eta: float, trials: int, rng: np.random.Generator
     ) -> Floats:
+        """Draw every label in order, and then only the places that matter."""
         # The ends and the target's cuts join the points, with steps of zero.
         knots = np.concatenate([[0], self._cuts, [1]])
-        x = np.sort(np.hstack([rng.random((trials, m)), np.tile(knots, (trials, 1))]))
-        at_cut = np.isin(x[:, 1:-1], self._cuts)
-        flipped = rng.random(at_cut.shape) < eta
-        labels = np.logical_xor.accumulate(at_cut, axis=1) ^ flipped
-        steps = (2 * labels.view(np.int8) - 1) * ~at_cut
-        walk = np.zeros((trials, x.shape[1] - 1), np.int32)
-        steps.cumsum(axis=1, dtype=np.int32, out=walk[:, 1:])
-        gaps = np.arange(walk.shape[1])
-        if m > _BATCH_PLACES // 16:  # Many short trials use nearly every gap.
-            gaps = turning_gaps(walk, self.n_cuts)
+        sizes = rng.multinomial(m, np.diff(knots), trials) + 1
+        ranks = np.pad(sizes.cumsum(axis=1), [(0, 0), (1, 0)])
+        signs = np.tile(np.resize(np.array([-1, 1], np.int8), len(knots) - 1), trials)
+        steps = signs.repeat(sizes.ravel()).reshape(trials, -1)
+        for part in np.array_split(steps, m // _BATCH_PLACES + 1, axis=1):
+            part *= 1 - 2 * (rng.random(part.shape) < eta).view(np.int8)
+        np.put_along_axis(steps, ranks[:, :-1], 0, axis=1)
+        walk = steps.astype(np.int32)
+        walk.cumsum(axis=1, out=walk)
+        if m <= _BATCH_PLACES // 16:  # Many short trials use nearly every gap.
+            gaps = np.arange(walk.shape[1])
+        else:
+            gaps = candidate_gaps(walk, self.n_cuts)
             gaps = gaps[optimal_gaps(walk.take(gaps, axis=1), self.n_cuts)]
-        places = x.take((gaps[:, None] + [0, 1]).ravel(), axis=1)
+        places = _places((gaps[:, None] + [0, 1]).ravel(), knots, ranks, rng)
         return self._worst(places, walk.take(gaps.repeat(2), axis=1))
 
     def _draw_counts(
@@ -180,6 +184,24 @@ class Stripes:
 
     def __repr__(self) -> str:
         return f"Stripes({self.target!r}, n_cuts={self.n_cuts})"
+
+
+def _places(
+    wanted: Counts, knots: Floats, ranks: Counts, rng: np.random.Generator
+) -> Floats:
+    """Where the points of the wanted ranks lie, given the ranks of the knots.
+
+    Between two knots, the spacings of uniform points are in proportion to
+    independent exponential variables, and a sum of those is a Gamma variable.
+    """
+    needed = np.union1d(wanted, ranks)
+    spacings = rng.standard_gamma(
+        np.diff(needed, prepend=-1), (len(ranks), len(needed))
+    )
+    sums = spacings.cumsum().reshape(spacings.shape)
+    at_knots = np.take_along_axis(sums, needed.searchsorted(ranks), axis=1)
+    places: Floats = np.interp(sums, at_knots.ravel(), np.tile(knots, len(ranks)))
+    return places.take(needed.searchsorted(wanted), axis=1)
 
 
 def _split(

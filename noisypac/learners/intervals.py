@@ -137,17 +137,24 @@ def _fit(x: ArrayLike, y: ArrayLike, allowed: int) -> IntervalFit:
             f"their product must be at most {MAX_TABLE:,}"
         )
     # Sorting each label's points and merging the two runs beats one argsort.
-    ones, zeros = np.sort(points.compress(labels)), np.sort(points.compress(~labels))
-    ends = np.concatenate([[-np.inf], ones, zeros, [np.inf]])
-    order = np.argsort(ends, kind="stable")
-    ends = ends[order]
-    steps = 2 * (order[:-1] <= len(ones)).view(np.int8) - 1
-    steps[0] = 0
+    ones = int(np.count_nonzero(labels))
+    ends = np.empty(len(points) + 2)
+    ends[[0, -1]] = -np.inf, np.inf
+    for label, run in [(labels, ends[1 : ones + 1]), (~labels, ends[ones + 1 : -1])]:
+        run[:] = points.compress(label)
+        run.sort()
+    positive = np.argsort(ends, kind="stable")[:-1] <= ones
+    ends.sort(kind="stable")
+    walk = (2 * positive.view(np.int8) - 1).astype(np.int32)
+    walk[0] = 0
+    walk.cumsum(out=walk)
 
-    gaps = np.flatnonzero(ends[:-1] < ends[1:])
-    walk = steps.cumsum(dtype=np.int32)[gaps]
-    turns = turning_gaps(walk, n_cuts)
-    gaps, walk = gaps[turns], walk[turns]
+    distinct = ends[:-1] < ends[1:]
+    if distinct.all():
+        gaps = candidate_gaps(walk, n_cuts)
+    else:
+        gaps = np.flatnonzero(distinct)[candidate_gaps(walk[distinct], n_cuts)]
+    walk = walk[gaps]
 
     chosen = _best_cuts(walk, n_cuts)
     # With an odd number of cuts the last interval runs on to the end.
@@ -158,21 +165,51 @@ def _fit(x: ArrayLike, y: ArrayLike, allowed: int) -> IntervalFit:
     cuts = np.where((middle < high) | np.isinf(high), middle, low)
     cuts[np.isinf(low)] = -np.inf if len(points) else np.inf
     kept = ends[gaps], ends[gaps + 1], walk
-    return IntervalFit(Intervals(cuts), len(ones) - int(rise), allowed, kept)
+    return IntervalFit(Intervals(cuts), ones - int(rise), allowed, kept)
 
 
-def turning_gaps(walk: NDArray[Any], n_cuts: int) -> NDArray[np.intp]:
-    """Gaps that include all optimal cuts, of one walk or of each of several.
+def candidate_gaps(walk: NDArray[Any], n_cuts: int) -> NDArray[np.intp]:
+    """The ends, and gaps that include all optimal cuts of one walk or of several."""
+    walks = np.atleast_2d(walk)
+    gaps = _turning(walks, n_cuts)
+    return gaps[_unrivalled(walks.take(gaps, axis=1), n_cuts)]
+
+
+def _turning(walks: NDArray[Any], n_cuts: int) -> NDArray[np.intp]:
+    """The places that are not on a slope, in some walk.
 
     A cut on a slope gains by sliding, unless a second cut there cancels it. And
     no pair is left idle if the walk turns more often than there are cuts.
     """
-    slopes = np.sign(np.diff(np.atleast_2d(walk))).astype(np.int8)
-    bends = slopes[:, :-1] * slopes[:, 1:]
-    keep = np.ones(walk.shape[-1], bool)
-    if (bends < 0).sum(axis=1).min() > n_cuts:
-        keep[1:-1] = (bends <= 0).any(axis=0)
+    keep = np.ones(walks.shape[1], bool)
+    up, down = walks[:, 1:] > walks[:, :-1], walks[:, 1:] < walks[:, :-1]
+    turns = up[:, :-1] & down[:, 1:] | down[:, :-1] & up[:, 1:]
+    if min(map(np.count_nonzero, turns)) > n_cuts:
+        sloping = up[:, :-1] & up[:, 1:] | down[:, :-1] & down[:, 1:]
+        keep[1:-1] = ~sloping.all(axis=0)
     return np.flatnonzero(keep)
+
+
+def _unrivalled(walks: NDArray[Any], n_cuts: int) -> NDArray[np.intp]:
+    """The places that have no better one just past a small wiggle, in some walk.
+
+    If `n_cuts` separate zigzags go both up and down by d or more, then any pair of
+    cuts can move to a free one and gain d. So no optimal pair spans a smaller
+    wiggle, and a cut beside such a wiggle is free to cross it.
+    """
+    beaten = np.zeros(walks.shape, bool)
+    if (stretch := (walks.shape[1] - 2) // n_cuts) > 1:
+        steps = np.diff(walks)
+        up, sizes = steps > 0, np.abs(steps)
+        first, second = sizes[:, :-1], sizes[:, 1:]
+        zigzags = np.minimum(first, second) * (up[:, :-1] != up[:, 1:])
+        parts = zigzags[:, : n_cuts * stretch].reshape(-1, n_cuts, stretch)
+        depth = parts[..., :-1].max(axis=2).min(axis=1, keepdims=True)
+        small = (zigzags > 0) & (zigzags < depth)
+        beaten[:, :-2] = small & (first < second)
+        beaten[:, 2:] |= small & (first > second)
+        beaten[:, [0, -1]] = False
+    return np.flatnonzero(~beaten.all(axis=0))
 
 
 def optimal_gaps(walk: NDArray[Any], n_cuts: int) -> NDArray[np.intp]:
@@ -187,9 +224,10 @@ def running_best(gains: Iterable[NDArray[Any]]) -> Iterator[NDArray[Any]]:
     NumPy orders complex numbers by their real parts first, so an imaginary part
     breaks ties.
     """
-    best: Any = 0
+    best: Any = np.int64(0)  # on which fmax is far quicker than maximum
     for gain in gains:
-        best = np.maximum.accumulate(best + gain, axis=-1)
+        best = best + gain
+        np.fmax.accumulate(best, axis=-1, out=best)
         yield best
 
 

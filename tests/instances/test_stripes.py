@@ -56,9 +56,27 @@ def test_dropping_gaps_changes_no_error(cuts, eta, trials, monkeypatch):
         instance = Stripes(Intervals(cuts), 5)
         return [instance._draw_all(2100, eta, trials, rng) for _ in range(10)]
 
+    def evenly(wanted, knots, ranks, rng):
+        return np.array([np.interp(wanted, row, knots) for row in ranks])
+
+    monkeypatch.setattr(stripes, "_places", evenly)
     quick = errors()
     monkeypatch.setattr(stripes, "_BATCH_PLACES", 10**9)
     assert np.allclose(quick, errors(), rtol=0, atol=1e-12)
+
+
+def test_places_are_order_statistics(rng):
+    knots, ranks = (
+        np.array([0, 0.25, 1]),
+        np.tile([[0, 40, 100], [0, 7, 100]], (5000, 1)),
+    )
+    places = stripes._places(np.array([0, 30, 40, 100]), knots, ranks, rng)
+    assert np.all(places[::2, [0, 2, 3]] == knots)
+    for drawn, law in [
+        (places[::2, 1], stats.beta(30, 10, scale=0.25)),
+        (places[1::2, 1], stats.beta(23, 70, loc=0.25, scale=0.75)),
+    ]:
+        assert stats.kstest(drawn, law.cdf).pvalue > LEVEL
 
 
 @pytest.mark.parametrize("m", [10, 10**4, 10**12])

@@ -8,7 +8,7 @@ from scipy import stats
 
 from noisypac import Intervals, best_intervals, best_threshold
 from noisypac.learners import intervals
-from noisypac.learners.intervals import optimal_gaps, turning_gaps
+from noisypac.learners.intervals import candidate_gaps, optimal_gaps
 
 LAW = stats.uniform(0, 7)
 examples = st.lists(st.tuples(st.integers(1, 6), st.booleans()), max_size=12)
@@ -37,11 +37,19 @@ def test_the_best_and_the_worst_match_enumeration(rows, true_cuts, n_cuts):
     assert worst.distance(target, LAW) == pytest.approx(expected)
 
 
-@settings(max_examples=200)
-@given(st.lists(st.integers(-2, 2), max_size=30), st.integers(1, 6))
-def test_every_optimal_cut_is_at_a_turning_gap(steps, n_cuts):
-    walk = np.cumsum([0, *steps])
-    assert set(optimal_gaps(walk, n_cuts)) <= set(turning_gaps(walk, n_cuts))
+@pytest.mark.parametrize("n_cuts", [1, 2, 3, 6])
+@pytest.mark.parametrize("length", [0, 1, 2, 7, 13, 30, 200])
+@pytest.mark.parametrize("steps", [[-1, 1], [-1, 1, 1], range(-2, 3), range(-9, 9)])
+def test_every_optimal_cut_is_at_a_candidate_gap(steps, length, n_cuts, rng):
+    for trials in 50 * [1, 2]:
+        walk = rng.choice(steps, (trials, length + 1)).cumsum(axis=1)
+        needed = {0, length, *optimal_gaps(walk, n_cuts)}
+        assert needed <= set(candidate_gaps(walk, n_cuts))
+
+
+def test_few_gaps_of_a_noisy_walk_are_candidates(rng):
+    walk = rng.choice([-1, 1, 1, 1, 1], 10**5).cumsum()
+    assert len(candidate_gaps(walk, 6)) < 10**4
 
 
 def test_data_as_users_have_it(rng):
