@@ -13,7 +13,8 @@ from scipy import optimize
 
 from noisypac import best_conjunction
 from noisypac.instances import vertex_cover_sample
-from noisypac.learners.conjunction import _branching, _covering
+from noisypac.learners.conjunction import _branching, _choosing, _covering, _relaxing
+from noisypac.learners.conjunction._result import Incumbent
 
 
 def disagreements(variables, X, y):
@@ -40,6 +41,13 @@ def assert_best(X, y):
     assert best.disagreements == np.sum(best(X) != y) == all_disagreements(X, y).min()
 
 
+def alone(search, X, y):
+    best = Incumbent((), np.sum(~y))
+    list(search(X, y, best))
+    return best
+
+
+SEARCHES = _branching.Branching, _relaxing.relax
 seeds, rates = st.integers(0, 10**6), st.sampled_from([0, 0.1, 0.3, 0.5, 0.9])
 
 
@@ -72,19 +80,39 @@ def test_it_matches_enumeration_on_covering_problems(seed, m, ones):
         rng.shuffle(order)
     X, y = rows[order], order < len(positives)
     assert_best(X, y)
+    copies = _choosing._FEW_ENTRIES // X.size + 1  # enough to go to the solver
+    best = best_conjunction(X.repeat(copies, axis=0), y.repeat(copies))
+    assert best.disagreements == copies * all_disagreements(X, y).min()
 
 
 @given(seeds, st.integers(1, 60), st.floats(0.6, 0.99), rates)
 def test_each_method_alone_is_exact(seed, m, ones, eta):
     X, y = noisy_rows(seed, 13, m, ones, eta)
     least = all_disagreements(X, y).min()
-    covering, branching = _covering.as_covering(X, y), _branching.Branching(X, y)
-    assert covering.floor(math.inf) <= least + 1e-6
-    branching.solve(math.inf, work=seed % 20)  # to be resumed
-    for method in covering, branching:
-        best = method.solve(math.inf)
-        assert best.optimal
-        assert best.disagreements == np.sum(best(X) != y) == least
+    solved = _covering.as_covering(X, y).solve(math.inf)
+    assert solved.optimal
+    for best in solved, *(alone(method, X, y) for method in SEARCHES):
+        assert best.disagreements == disagreements(best.variables, X, y) == least
+
+
+@pytest.mark.parametrize("updates", [3, 15, 45])
+@pytest.mark.parametrize("ones", [0.5, 0.8, 0.95])
+def test_the_relaxation_is_exact_however_poor_its_bound(ones, updates, monkeypatch):
+    monkeypatch.setattr(_relaxing, "UPDATES", updates)
+    for seed in range(30):
+        X, y = noisy_rows(seed, 10, 10 * seed + 1, ones, [0.2, 0.5][seed % 2])
+        best = alone(_relaxing.relax, X, y)
+        assert best.disagreements == disagreements(best.variables, X, y)
+        assert best.disagreements == all_disagreements(X, y).min()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_methods_that_take_turns_agree_with_each_alone(seed):
+    X, y = noisy_rows(seed, 24, 200, 0.9, 0.4)
+    best = best_conjunction(X, y)
+    assert best.optimal
+    assert best.disagreements == disagreements(best.variables, X, y)
+    assert {alone(m, X, y).disagreements for m in SEARCHES} == {best.disagreements}
 
 
 def test_rows_with_few_zeros_do_not_defeat_it(rng):
@@ -92,7 +120,7 @@ def test_rows_with_few_zeros_do_not_defeat_it(rng):
     y = X[:, :5].all(axis=1) ^ (rng.random(1000) < 0.2)
     best = best_conjunction(X, y)
     assert best.optimal
-    assert best.nodes < 5000
+    assert best.nodes < 200
     assert best.disagreements == np.sum(best(X) != y) <= disagreements(range(5), X, y)
 
 
@@ -123,14 +151,14 @@ def test_a_conjunction_may_be_longer_than_the_recursion_limit():
     X = np.vstack([np.ones((1, 1100), bool), ~np.eye(1100, dtype=bool)])
     y = np.arange(len(X)) == 0
     assert best_conjunction(X, y).variables == tuple(range(1100))
-    assert _branching.Branching(X, y).solve(math.inf).disagreements == 0
+    assert alone(_branching.Branching, X, y).disagreements == 0
 
 
 def test_branching_stops_at_the_first_node_past_the_deadline(monkeypatch):
     X, y = noisy_rows(0, 60, 500, 0.8, 0.5)
-    monkeypatch.setattr(_branching, "time", SimpleNamespace(monotonic=count().__next__))
-    best = _branching.Branching(X, y).solve(99.5)
-    assert (best.optimal, best.nodes) == (False, 102)
+    monkeypatch.setattr(_choosing, "time", SimpleNamespace(monotonic=count().__next__))
+    best = best_conjunction(X, y, time_limit=99.5)
+    assert (best.optimal, best.nodes) == (False, 100)
     assert best.disagreements == disagreements(best.variables, X, y) < np.sum(~y)
 
 

@@ -6,8 +6,6 @@ variable can only reject examples, so no extension scores more than the positive
 that are still accepted.
 """
 
-import math
-import time
 from collections.abc import Iterator
 from itertools import accumulate
 from operator import and_
@@ -17,7 +15,7 @@ import numpy as np
 
 from noisypac._bitsets import pack
 from noisypac._types import Bools, Floats
-from noisypac.learners.conjunction._result import BestConjunction
+from noisypac.learners.conjunction._result import Incumbent
 
 # A variable, with the score, the number of positives, and the sets of positives
 # and of negatives that remain if it is added: (score, kept, variable, pos, neg).
@@ -30,43 +28,40 @@ MAX_OVERLAP_WORK = 2**31
 #: The most options for which they are.
 MAX_OVERLAP_OPTIONS = 512
 #: The work of counting them, where opening a node is 1.
-OVERLAP_COST = 80
+OVERLAP_COST = 25
 
 
 class Branching:
     """A depth-first search that tries the most promising variable first."""
 
-    def __init__(self, X: Bools, y: Bools) -> None:
+    def __init__(self, X: Bools, y: Bools, best: Incumbent) -> None:
+        self._X, self._y, self._best = X, y, best
         self._n_positives = int(np.count_nonzero(y))
-        self._n_examples = len(y)
-        n_negatives = len(y) - self._n_positives
+        self._work = 0
+
+    def __iter__(self) -> Iterator[float]:
+        """Improve `best` until it is optimal, and yield the work of each node."""
+        X, y = self._X, self._y
         columns = zip(_columns(X, y), _columns(X, ~y), strict=True)
         root: Node = (
             (),
             (1 << self._n_positives) - 1,
-            (1 << n_negatives) - 1,
+            (1 << len(y) - self._n_positives) - 1,
             [(0, 0, j, pos, neg) for j, (pos, neg) in enumerate(columns)],
         )
-        self._best: tuple[int, ...] = ()
-        self._score = self._n_positives - n_negatives
-        self._stack = [self._children(*root)]
-        self._nodes = self._work = 1
-
-    def solve(self, deadline: float, work: float = math.inf) -> BestConjunction:
-        """Search until the deadline, or that much work. A later call carries on."""
-        stack = self._stack
+        stack = [iter([root])]
         while stack:
-            child = next(stack[-1], None)
-            if child is None:
+            if (child := next(stack[-1], None)) is None:
                 stack.pop()
-                continue
-            stack.append(self._children(*child))
-            self._nodes += 1
-            self._work += 1
-            if self._work > work or time.monotonic() > deadline:
-                break
-        wrong = self._n_positives - self._score
-        return BestConjunction(tuple(sorted(self._best)), wrong, not stack, self._nodes)
+            else:
+                stack.append(self._children(*child))
+                self._best.nodes += 1
+                yield 1 + self._work
+                self._work = 0
+
+    @property
+    def _score(self) -> int:
+        return self._n_positives - self._best.disagreements
 
     def _children(
         self, chosen: tuple[int, ...], pos: int, neg: int, later: list[Option]
@@ -83,12 +78,14 @@ class Branching:
             return
         options.sort(reverse=True)
         if options[0][0] > to_beat:
-            self._score, self._best = options[0][0], (*chosen, options[0][2])
+            self._best.variables = tuple(sorted([*chosen, options[0][2]]))
+            self._best.disagreements = self._n_positives - options[0][0]
 
         # The negatives that survive option i and all later ones together.
         stubborn = list(accumulate((o[4] for o in reversed(options)), and_))[::-1]
+        best, n_positives = self._best, self._n_positives
         for i, (_, kept, j, p, n) in enumerate(options[:-1]):
-            if kept - stubborn[i].bit_count() <= self._score:
+            if kept - stubborn[i].bit_count() <= n_positives - best.disagreements:
                 continue
             if self._runs_deep(pos, options[i:]):
                 self._work += OVERLAP_COST
@@ -107,7 +104,7 @@ class Branching:
         return (
             share > 0.6
             and accepted * share**2 > self._score
-            and count**2 * self._n_examples <= MAX_OVERLAP_WORK
+            and count**2 * len(self._y) <= MAX_OVERLAP_WORK
         )
 
 

@@ -1,8 +1,8 @@
-"""The search for the best conjunction, and its choice between two methods."""
+"""The search for the best conjunction, and its choice among three methods."""
 
 import math
 import time
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,13 +10,15 @@ from numpy.typing import ArrayLike
 from noisypac import _checks
 from noisypac._types import Bools
 from noisypac.learners.conjunction._branching import Branching
-from noisypac.learners.conjunction._covering import (
-    MAX_ZEROS,
-    as_covering,
-    has_few_zeros,
-)
-from noisypac.learners.conjunction._result import BestConjunction, bit_table
+from noisypac.learners.conjunction._covering import as_covering, has_few_zeros
+from noisypac.learners.conjunction._relaxing import UPDATES, relax, update_work
+from noisypac.learners.conjunction._result import BestConjunction, Incumbent, bit_table
 from noisypac.sample import Sample
+
+# Up to this many variables, or this many entries, the solver is not worth starting.
+_FEW_VARIABLES, _FEW_ENTRIES = 12, 2**15
+# The most zeros for the relaxation, and the most at which it may go first.
+_MANY_ZEROS, _FEW_ZEROS = 2 * 10**6, 10_000
 
 
 def best_conjunction(
@@ -45,15 +47,14 @@ def best_conjunction(
 
     Notes
     -----
-    The method is branch and bound on sets of examples held as bits. A sample
-    with few zeros is close to a covering problem, and goes to SciPy's solver
-    ``milp`` if its positive examples have hardly any, or if its linear
-    relaxation proves to be nearly tight. Should that solver overrun, the call still
-    returns on time, and the solver stops soon after in a thread of its own.
+    The method is branch and bound on sets of examples held as bits. On rows that
+    are mostly ones, it takes turns with a search that is bounded by the linear
+    relaxation. A sample whose positive examples have hardly any zeros is a covering
+    problem, and goes to SciPy's solver ``milp``. Should that solver overrun, the
+    call still returns on time, and the solver stops soon after in a thread of its own.
 
     The work is slight when one short conjunction stands out from the noise. It
-    grows exponentially when many long ones do about equally well. On a few hundred
-    rows that are 90% ones or more, it is often no quicker than ``milp`` alone.
+    grows exponentially when many long ones do about equally well.
 
     Examples
     --------
@@ -72,22 +73,21 @@ def best_conjunction(
 
 def _search(X: Bools, y: Bools, deadline: float) -> BestConjunction:
     """Choose the method. The choice rests on work done, and never on the clock."""
-    covering = as_covering(X, y) if has_few_zeros(X[y]) else None
-    if covering and has_few_zeros(~covering.positive):
-        return covering.solve(deadline)
+    if X.shape[1] > _FEW_VARIABLES and X.size > _FEW_ENTRIES and has_few_zeros(X[y]):
+        covering = as_covering(X, y)
+        if covering and has_few_zeros(~covering.positive):
+            return covering.solve(deadline)
 
-    # Branch for about as long as the linear relaxation would take, and then try it.
-    branching, zeros = Branching(X, y), X.size - int(np.count_nonzero(X))
-    found = branching.solve(deadline, work=1500 + min(zeros, MAX_ZEROS) ** 2 / 1000)
-    if found.optimal or time.monotonic() > deadline:
-        return found
-    if zeros <= 8 * len(X):  # with more zeros to a row, the relaxation is slack
-        covering = covering or as_covering(X, y)
-        floor = covering.floor(deadline) if covering else 0
-        if floor > found.disagreements - 0.99:  # counts are whole numbers
-            return replace(found, optimal=True)
-        if covering and floor >= 0.85 * found.disagreements - 3:
-            solved = covering.solve(deadline)
-            best = min(solved, found, key=lambda result: result.disagreements)
-            return replace(best, nodes=found.nodes + solved.nodes)
-    return branching.solve(deadline)
+    best = Incumbent((), len(y) - int(np.count_nonzero(y)))
+    # The method that has done the least work goes next, after a head start.
+    work: dict[Iterator[float], float] = {iter(Branching(X, y, best)): 0}
+    zeros = X.size - int(np.count_nonzero(X))
+    if 0 < zeros <= min(10 * len(X), X.size / 6, _MANY_ZEROS):
+        first = X.shape[1] > _FEW_VARIABLES and zeros <= min(X.size / 8, _FEW_ZEROS)
+        lead = UPDATES * update_work(zeros)
+        work[relax(X, y, best)] = -lead if first else 200 + lead
+    while (done := next(method := min(work, key=work.__getitem__), None)) is not None:
+        work[method] += done
+        if time.monotonic() > deadline:
+            break
+    return BestConjunction(best.variables, best.disagreements, done is None, best.nodes)

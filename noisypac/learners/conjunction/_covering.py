@@ -19,8 +19,6 @@ import numpy as np
 from noisypac._types import Bools, Counts
 from noisypac.learners.conjunction._result import BestConjunction
 
-#: Up to this many variables, branching is quicker than starting the solver.
-FEW_VARIABLES = 12
 #: The most zeros in distinct rows. On more, the solver is too slow to help.
 MAX_ZEROS = 20_000
 
@@ -36,7 +34,7 @@ class Covering:
 
     def solve(self, deadline: float) -> BestConjunction:
         """Solve the integer program, or do as well as the time allows."""
-        result = self._program(deadline, whole=True)
+        result = self._program(deadline)
         useful, optimal = self.negative.sum(axis=0) > 0, result.status == 0
         chosen = useful & (False if result.x is None else result.x[: len(useful)] > 0.5)
         if not optimal:
@@ -44,11 +42,6 @@ class Covering:
         variables = tuple(np.flatnonzero(chosen).tolist())
         nodes = max(1, result.mip_node_count or 0)
         return BestConjunction(variables, self._disagreements(chosen), optimal, nodes)
-
-    def floor(self, deadline: float) -> float:
-        """The least disagreements when a variable may be chosen in part."""
-        result = self._program(deadline, whole=False)
-        return float(result.fun) if result.status == 0 else 0.0
 
     def _thinned(self, chosen: Bools) -> Bools:
         """Drop each variable in turn, unless that would add disagreements."""
@@ -67,7 +60,7 @@ class Covering:
         missed = self.negative_copies @ ~self.negative[:, chosen].any(axis=1)
         return int(lost + missed)
 
-    def _program(self, deadline: float, *, whole: bool) -> Any:
+    def _program(self, deadline: float) -> Any:
         """Solve with a 0/1 unknown for each variable, and one for each mistake."""
         # Loading these would double the time that importing the package takes.
         from scipy import optimize, sparse
@@ -101,7 +94,7 @@ class Covering:
         run = partial(
             optimize.milp,
             costs,
-            integrality=np.full(len(costs), int(whole)),
+            integrality=np.ones(len(costs), int),
             bounds=optimize.Bounds(0, 1),
             constraints=optimize.LinearConstraint(matrix, lb=least),
             options={"time_limit": max(0.9 * seconds, seconds - 1), "mip_rel_gap": 0},
@@ -118,10 +111,8 @@ class Covering:
 
 
 def as_covering(X: Bools, y: Bools) -> Covering | None:
-    """The sample as a covering problem, unless it is tiny or has many zeros."""
+    """The sample as a covering problem, unless it has many zeros."""
     n = X.shape[1]
-    if n <= FEW_VARIABLES:
-        return None
     copies: Counter[tuple[bool, bytes]] = Counter()
     step = 2**18 // n + 1
     for start in range(0, len(X), step):

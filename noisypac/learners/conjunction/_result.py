@@ -41,6 +41,21 @@ class BestConjunction:
         return np.asarray(rows[:, list(self.variables)].all(axis=1))
 
 
+@dataclass
+class Incumbent:
+    """The best conjunction so far, which the methods of a search share."""
+
+    variables: tuple[int, ...]
+    disagreements: int
+    nodes: int = 0
+
+    def offer(self, chosen: Bools, disagreements: int) -> None:
+        """Keep the conjunction of the chosen variables, if it is better."""
+        if disagreements < self.disagreements:
+            self.variables = tuple(np.flatnonzero(chosen).tolist())
+            self.disagreements = disagreements
+
+
 def bit_table(X: ArrayLike) -> Bools:
     rows = _checks.bits("X", X)
     if rows.ndim != 2:
