@@ -12,6 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from noisypac._types import Bools, Counts, Floats, Points, Rule
 
+#: The most numbers in one result, which take 2 GB.
+MAX_ENTRIES = 25 * 10**7
+
 
 def quote(value: object) -> str:
     """A value as an error message shows it."""
@@ -46,6 +49,11 @@ def whole(name: str, value: object, least: int = 1, most: int | None = None) -> 
     if most is not None and int(number) > most:
         raise ValueError(f"{name} must be at most {most:,}, got {quote(value)}")
     return int(number)
+
+
+def entries(name: str, count: int, *, huge: bool = False) -> None:
+    """Refuse too large a result. Numbers past int64 are `huge`, and count tenfold."""
+    whole(name, count, 0, MAX_ENTRIES // (10 if huge else 1))
 
 
 def within(
@@ -102,10 +110,24 @@ def every(name: str, values: NDArray[Any], ok: Any, must: str) -> None:
         raise ValueError(f"{name} must {must}, got {quote(values[index])}{where}")
 
 
-def _unmasked(name: str, values: ArrayLike) -> NDArray[Any]:
+def _numeric_frame(values: Any) -> Any:
+    """One type for a DataFrame of mixed or nullable numbers, if it has no gaps."""
+    if not hasattr(values, "iloc") or values.ndim != 2:
+        return None
+    dtypes = set(values.dtypes)
+    is_plain = len(dtypes) < 2 and all(isinstance(d, np.dtype) for d in dtypes)
+    is_numeric = all(d.kind in "biuf" for d in dtypes)
+    if is_plain or not is_numeric or values.isna().any(axis=None):
+        return None
+    return np.result_type(*(d.type for d in dtypes)).type
+
+
+def _unmasked(name: str, values: Any) -> NDArray[Any]:
     if np.ma.isMaskedArray(values):
         shown = np.ma.getmaskarray(values)
         every(name, np.asanyarray(values), ~shown, "have no masked entry")
+    if dtype := _numeric_frame(values):  # NumPy alone may make each cell an object
+        return np.asarray(values.astype(dtype))
     try:
         return np.asarray(values)
     except ValueError as error:

@@ -14,7 +14,7 @@ from noisypac.learners.intervals import (
     best_through,
     candidate_gaps,
     error_walk,
-    optimal_gaps,
+    holds_optimal_cut,
     running_best,
 )
 
@@ -88,7 +88,7 @@ class Stripes:
         eta : float
             The noise rate, from 0 to 1.
         trials : int
-            The number of independent trials.
+            The number of independent trials, up to 2.5·10**8.
         rng : int or numpy.random.Generator
             A seed or a generator.
 
@@ -103,7 +103,7 @@ class Stripes:
         eta = _checks.probability("eta", eta)
         roams = self.n_cuts >= len(self._cuts) + 2 or eta >= 0.5
         m = _checks.whole("m", m, 0, MAX_DRAWN if roams else MAX_EXAMPLES)
-        trials = _checks.whole("trials", trials)
+        trials = _checks.whole("trials", trials, 1, _checks.MAX_ENTRIES)
         generator = np.random.default_rng(rng)
         # Below this measured crossing, it is quicker to draw every example.
         few = roams or m * max(1 - 2 * eta, 0.1) <= 50 * self.n_cuts**2
@@ -127,13 +127,17 @@ class Stripes:
         np.put_along_axis(steps, ranks[:, :-1], 0, axis=1)
         walk = steps.astype(np.int32)
         walk.cumsum(axis=1, out=walk)
-        if m <= _BATCH_PLACES // 16:  # Many short trials use nearly every gap.
-            gaps = np.arange(walk.shape[1])
-        else:
-            gaps = candidate_gaps(walk, self.n_cuts)
-            gaps = gaps[optimal_gaps(walk.take(gaps, axis=1), self.n_cuts)]
-        places = _places((gaps[:, None] + [0, 1]).ravel(), knots, ranks, rng)
-        return self._worst(places, walk.take(gaps.repeat(2), axis=1))
+        gaps = self._useful_gaps(walk).repeat(2, axis=1)
+        places = _places(gaps + np.resize([0, 1], gaps.shape[1]), knots, ranks, rng)
+        return self._worst(places, np.take_along_axis(walk, gaps, axis=1))
+
+    def _useful_gaps(self, walk: Counts) -> Counts:
+        """For each trial, equally many gaps that include all its optimal cuts."""
+        few = len(walk) < 8  # among many trials, nearly every gap is a candidate
+        gaps = candidate_gaps(walk, self.n_cuts) if few else np.arange(walk.shape[1])
+        optimal = holds_optimal_cut(walk.take(gaps, axis=1), self.n_cuts)
+        order = np.argsort(~optimal, axis=1, kind="stable")
+        return gaps[np.sort(order[:, : np.count_nonzero(optimal, axis=1).max()])]
 
     def _draw_counts(
         self, m: int, eta: float, trials: int, rng: np.random.Generator
@@ -194,14 +198,14 @@ def _places(
     Between two knots, the spacings of uniform points are in proportion to
     independent exponential variables, and a sum of those is a Gamma variable.
     """
-    needed = np.union1d(wanted, ranks)
-    spacings = rng.standard_gamma(
-        np.diff(needed, prepend=-1), (len(ranks), len(needed))
-    )
-    sums = spacings.cumsum().reshape(spacings.shape)
-    at_knots = np.take_along_axis(sums, needed.searchsorted(ranks), axis=1)
-    places: Floats = np.interp(sums, at_knots.ravel(), np.tile(knots, len(ranks)))
-    return places.take(needed.searchsorted(wanted), axis=1)
+    merged = np.hstack([ranks, wanted])
+    order = np.argsort(merged, kind="stable")
+    spacings = np.diff(np.take_along_axis(merged, order, axis=1), prepend=-1)
+    sums = np.empty(merged.shape)
+    drawn = rng.standard_gamma(spacings).cumsum().reshape(merged.shape)
+    np.put_along_axis(sums, order, drawn, axis=1)
+    at_knots, at_wanted = np.hsplit(sums, [len(knots)])
+    return np.interp(at_wanted, at_knots.ravel(), np.tile(knots, len(ranks)))
 
 
 def _split(

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from noisypac import _checks
-from noisypac._types import Floats
+from noisypac._types import Bools, Floats
 from noisypac.concepts.intervals import (
     Intervals,
     LineDistribution,
@@ -65,7 +65,7 @@ class IntervalFit:
         """
         true_cuts = cuts_of("target", target)
         walk = self._gaps[-1]
-        optimal = optimal_gaps(walk, min(self._n_cuts, 2 * len(walk)))
+        optimal = holds_optimal_cut(walk, min(self._n_cuts, 2 * len(walk)))
         low, high, heights = (part[optimal] for part in self._gaps)
         last = np.where(high < np.inf, np.nextafter(high, -np.inf), high)
         places = np.unique(np.concatenate([low, last, true_cuts]))
@@ -212,10 +212,11 @@ def _unrivalled(walks: NDArray[Any], n_cuts: int) -> NDArray[np.intp]:
     return np.flatnonzero(~beaten.all(axis=0))
 
 
-def optimal_gaps(walk: NDArray[Any], n_cuts: int) -> NDArray[np.intp]:
-    """The gaps that hold an optimal cut, of one walk or of any of several."""
-    totals = np.atleast_2d(best_through(-walk, walk, n_cuts))
-    return np.flatnonzero((totals == totals.max(axis=1, keepdims=True)).any(axis=0))
+def holds_optimal_cut(walk: NDArray[Any], n_cuts: int) -> Bools:
+    """Whether each gap of each walk holds a cut of some optimal choice."""
+    totals = best_through(-walk, walk, n_cuts)
+    optimal: Bools = totals == totals.max(axis=-1, keepdims=True)
+    return optimal
 
 
 def running_best(gains: Iterable[NDArray[Any]]) -> Iterator[NDArray[Any]]:

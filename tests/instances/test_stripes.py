@@ -47,7 +47,7 @@ def test_both_routes_match_the_learner(cuts, n_cuts, m, eta, rng):
         assert stats.ks_2samp(a, b, method="asymp").pvalue > LEVEL
 
 
-@pytest.mark.parametrize("trials", [1, 5])
+@pytest.mark.parametrize("trials", [1, 5, 10])
 @pytest.mark.parametrize("eta", [0, 0.0005, 0.2, 0.5])
 @pytest.mark.parametrize("cuts", [[0.2, 0.5], [0, 0.3, 1]])
 def test_dropping_gaps_changes_no_error(cuts, eta, trials, monkeypatch):
@@ -57,11 +57,15 @@ def test_dropping_gaps_changes_no_error(cuts, eta, trials, monkeypatch):
         return [instance._draw_all(2100, eta, trials, rng) for _ in range(10)]
 
     def evenly(wanted, knots, ranks, rng):
-        return np.array([np.interp(wanted, row, knots) for row in ranks])
+        return np.array(
+            [np.interp(*rows, knots) for rows in zip(wanted, ranks, strict=True)]
+        )
 
     monkeypatch.setattr(stripes, "_places", evenly)
     quick = errors()
-    monkeypatch.setattr(stripes, "_BATCH_PLACES", 10**9)
+    monkeypatch.setattr(
+        Stripes, "_useful_gaps", lambda _, walk: np.indices(walk.shape)[1]
+    )
     assert np.allclose(quick, errors(), rtol=0, atol=1e-12)
 
 
@@ -70,7 +74,7 @@ def test_places_are_order_statistics(rng):
         np.array([0, 0.25, 1]),
         np.tile([[0, 40, 100], [0, 7, 100]], (5000, 1)),
     )
-    places = stripes._places(np.array([0, 30, 40, 100]), knots, ranks, rng)
+    places = stripes._places(np.tile([0, 30, 40, 100], (10_000, 1)), knots, ranks, rng)
     assert np.all(places[::2, [0, 2, 3]] == knots)
     for drawn, law in [
         (places[::2, 1], stats.beta(30, 10, scale=0.25)),

@@ -8,7 +8,7 @@ from scipy import stats
 
 from noisypac import Intervals, best_intervals, best_threshold
 from noisypac.learners import intervals
-from noisypac.learners.intervals import candidate_gaps, optimal_gaps
+from noisypac.learners.intervals import candidate_gaps, holds_optimal_cut
 
 LAW = stats.uniform(0, 7)
 examples = st.lists(st.tuples(st.integers(1, 6), st.booleans()), max_size=12)
@@ -43,7 +43,7 @@ def test_the_best_and_the_worst_match_enumeration(rows, true_cuts, n_cuts):
 def test_every_optimal_cut_is_at_a_candidate_gap(steps, length, n_cuts, rng):
     for trials in 50 * [1, 2]:
         walk = rng.choice(steps, (trials, length + 1)).cumsum(axis=1)
-        needed = {0, length, *optimal_gaps(walk, n_cuts)}
+        needed = {0, length, *holds_optimal_cut(walk, n_cuts).nonzero()[1]}
         assert needed <= set(candidate_gaps(walk, n_cuts))
 
 
