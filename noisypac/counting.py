@@ -34,7 +34,8 @@ def multinomial(m: int, p: ArrayLike, *, rng: Seed, size: int | None = None) -> 
     rng : int or numpy.random.Generator
         A seed or a generator.
     size : int, optional
-        Repeat the experiment this many times, one to a row.
+        Repeat the experiment this many times, one to a row. There may be
+        2.5·10**8 counts in all, or a tenth as many if they are Python ints.
 
     Returns
     -------
@@ -58,6 +59,7 @@ def multinomial(m: int, p: ArrayLike, *, rng: Seed, size: int | None = None) -> 
     m = _checks.whole("m", m, 0, MAX_TOTAL)
     weights = _checks.distribution("p", p)
     rows = 1 if size is None else _checks.whole("size", size, 0)
+    _checks.entries("trials * outcomes", rows * len(weights), huge=m >= 2**63)
     generator = np.random.default_rng(rng)
 
     # NumPy gives its rounding error to the last cell, so that is the largest.
@@ -101,8 +103,8 @@ def tally(counts: Counts, sets: Bools) -> Counts:
     Parameters
     ----------
     counts : ndarray, shape (..., n_points)
-        Whole numbers, not negative. Unless they are Python ints, each row's sum
-        must fit in int64.
+        Whole numbers. Unless they are Python ints, their magnitudes in each row
+        must have a sum that fits in int64.
     sets : ndarray of bool, shape (n_sets, n_points)
         One set to a row.
 
@@ -122,12 +124,12 @@ def tally(counts: Counts, sets: Bools) -> Counts:
     # Floating-point products are quick, and exact while sums stay below 2**53.
     # So cut the counts into digits that are small enough.
     width = 53 - n_points.bit_length()
-    shifts = range(0, max(1, int(counts.max(initial=0)).bit_length()), width)
-    digits = np.stack(
-        [counts >> shift & (1 << width) - 1 for shift in shifts]
-        if len(shifts) > 1
-        else [counts]
-    ).astype(np.float64)
+    largest = max(int(counts.max(initial=1)), -int(counts.min(initial=0)))
+    *lower, top = shifts = range(0, largest.bit_length(), width)
+    digits = np.empty((len(shifts), *counts.shape))
+    for i, shift in enumerate(lower):
+        digits[i] = counts >> shift & (1 << width) - 1
+    digits[-1] = counts >> top if top else counts  # which keeps the sign
     batch = digits.shape[:-1]
     digits = digits.reshape(math.prod(batch), n_points)
 
@@ -136,7 +138,9 @@ def tally(counts: Counts, sets: Bools) -> Counts:
     for start in range(0, n_points, step):
         block = slice(start, start + step)
         sums += digits[:, block] @ sets[:, block].T.astype(np.float64)
-    exact = sums.astype(np.int64).astype(counts.dtype).reshape(*batch, n_sets)
+    exact = (
+        sums.astype(np.int64).astype(counts.dtype, copy=False).reshape(*batch, n_sets)
+    )
     total: Counts = exact[0]
     for shift, digit in zip(shifts[1:], exact[1:], strict=True):
         total += digit << shift

@@ -16,8 +16,8 @@ __all__ = ["FiniteDistribution", "IndependentBits"]
 
 #: The most bits whose patterns are listed one by one.
 MAX_TABULATED_BITS = 22
-#: The most bits that are drawn at once, each of which takes a byte.
-MAX_DRAWN_BITS = 2 * 10**9
+#: The most bytes of points that are drawn at once. A bit takes one.
+MAX_DRAWN_BYTES = 2 * 10**9
 
 
 class Distribution(Protocol):
@@ -57,8 +57,9 @@ class FiniteDistribution:
             )
 
     def rvs(self, *, size: int, random_state: Seed) -> Points:
-        """Draw `size` independent points."""
-        size = _checks.whole("size", size, 0)
+        """Draw `size` independent points: at most 2.5·10**8, and 2 GB in all."""
+        most = MAX_DRAWN_BYTES // max(self.points[:1].nbytes, 8)
+        size = _checks.whole("size", size, 0, most)
         rng = np.random.default_rng(random_state)
         return self.points[rng.choice(len(self.points), size, p=self.probabilities)]
 
@@ -88,10 +89,10 @@ class IndependentBits:
     def rvs(self, *, size: int, random_state: Seed) -> Bools:
         """Draw `size` independent rows, of at most 2·10**9 bits in all."""
         size = _checks.whole("size", size, 0)
-        if size * len(self.p) > MAX_DRAWN_BITS:
+        if size * len(self.p) > MAX_DRAWN_BYTES:
             raise ValueError(
                 f"{size:,} rows of {len(self.p):,} bits are {size * len(self.p):,} "
-                f"bits; the limit is {MAX_DRAWN_BITS:,}"
+                f"bits; the limit is {MAX_DRAWN_BYTES:,}"
             )
         rng = np.random.default_rng(random_state)
         rows = np.empty((size, len(self.p)), bool)

@@ -103,8 +103,8 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     with "?", gives a ``DataConversionWarning``.
 
     A table past the limit of `noisypac.shortest_description`, or with over 10**9
-    answers, is refused. At k = 3 that allows 243 questions on 1,000 rows, and 144
-    on 100,000.
+    answers, is refused. At k = 3 that allows 247 questions on 200,000 rows, and
+    154 on a million.
 
     Examples
     --------

@@ -87,7 +87,8 @@ class NoisyOracle:
             A seed or a generator.
         trials : int, optional
             Draw a batch of this many independent samples. The distribution must
-            be a `FiniteDistribution`.
+            be a `FiniteDistribution`, and the limit is that of `multinomial`, with
+            two outcomes to a point.
         """
         if trials is not None:
             trials = _checks.whole("trials", trials)
@@ -119,8 +120,9 @@ class NoisyOracle:
         distribution must be a `FiniteDistribution`.
         """
         points = self._finite.points
-        wrong = _checks.predictions("rule", rule, points) != self._truth(points)
-        return _total(wrong * self._finite.probabilities)
+        truth, mass = self._truth(points), self._finite.probabilities
+        says = _checks.predictions("rule", rule, points)
+        return _total(says, mass * ~truth, mass * truth)
 
     def disagreement_rate(self, rule: Rule) -> Any:
         """The exact probability that a rule contradicts a noisy label.
@@ -128,7 +130,7 @@ class NoisyOracle:
         The argument and the result are those of `error`.
         """
         says = _checks.predictions("rule", rule, self._finite.points)
-        return _total(np.where(says, self.joint[0], self.joint[1]))
+        return _total(says, *self.joint)
 
     @property
     def _finite(self) -> FiniteDistribution:
@@ -160,6 +162,15 @@ class NoisyOracle:
         return f"NoisyOracle({self._distribution!r}, eta={self._eta!r})"
 
 
-def _total(masses: Floats) -> Any:
-    total = np.minimum(masses.sum(axis=-1), 1)
-    return float(total) if masses.ndim == 1 else total
+def _total(says: Bools, if_true: Floats, if_false: Floats) -> Any:
+    """For each rule, the sum of the masses that its labels pick."""
+    rules = np.atleast_2d(says)
+    total, step = np.empty(len(rules)), 2**16 // rules.shape[1] + 1
+    for first in range(0, len(rules), step):
+        # NumPy adds pairwise, and so accurately, only along contiguous rows.
+        block = np.ascontiguousarray(rules[first : first + step])
+        masses = block * if_true
+        masses += ~block * if_false
+        total[first : first + step] = masses.sum(axis=1)
+    total = np.minimum(total, 1)
+    return float(total[0]) if says.ndim == 1 else total

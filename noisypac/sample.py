@@ -108,20 +108,21 @@ class Sample:
         Returns
         -------
         int or ndarray
-            Exact counts. A batch's trials come first and a class's rules last.
+            Exact counts. A batch's trials come first and a class's rules last. There
+            may be as many as `multinomial` allows.
         """
         # A rule that accepts nothing contradicts the positives. Each point that it
         # accepts wins those back, and costs that point's negatives.
+        n_rules = len(rule) if isinstance(rule, FiniteClass) else 1
         wrong = self.positives.sum(axis=-1, keepdims=True)
-        step = (
-            _LABELS_AT_ONCE // (len(rule) if isinstance(rule, FiniteClass) else 1) + 1
-        )
+        huge = self.positives.dtype == object
+        _checks.entries("trials * rules", len(wrong) * n_rules, huge=huge)
+        step = _LABELS_AT_ONCE // n_rules + 1
         for start in range(0, max(1, len(self.points)), step):
             block = slice(start, start + step)
             says = _checks.predictions("rule", rule, self.points[block])
-            counts = np.stack([self.negatives[..., block], self.positives[..., block]])
-            negatives, positives = tally(counts, np.atleast_2d(says))
-            wrong = wrong - positives + negatives
+            costs = self.negatives[..., block] - self.positives[..., block]
+            wrong = tally(costs, np.atleast_2d(says)) + wrong
         return _plain(wrong[..., 0] if says.ndim == 1 else wrong)
 
     def __repr__(self) -> str:

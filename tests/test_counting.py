@@ -103,7 +103,9 @@ def test_bad_arguments(m, p, message):
 
 @given(st.sampled_from([9, 2**52, 2**59, 10**24]), st.integers(0, 9), st.randoms())
 def test_tally_equals_integer_arithmetic(most, n_points, random):
-    counts = [[random.randint(0, most) for _ in range(n_points)] for _ in range(2)]
+    counts = [
+        [random.randint(least, most) for _ in range(n_points)] for least in (0, -most)
+    ]
     sets = [[random.random() < 0.7 for _ in range(n_points)] for _ in range(3)]
     expected = [[sum(itertools.compress(row, s)) for s in sets] for row in counts]
     table = np.array(counts, object if most > 2**60 else np.int64)

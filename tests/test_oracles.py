@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from noisypac import FiniteDistribution, IndependentBits, NoisyOracle
+from noisypac import FiniteClass, FiniteDistribution, IndependentBits, NoisyOracle
 from tests.statistics import fits, is_standard_normal
 
 POINTS = FiniteDistribution([0, 1, 2], [0.5, 0.2, 0.3])
@@ -103,3 +103,10 @@ def test_bad_arguments(call, message):
 def test_too_many_bits_are_refused_before_they_are_drawn():
     with pytest.raises(ValueError, match="6,000,000,000 bits"):
         IndependentBits([0.5] * 60).rvs(size=10**8, random_state=0)
+
+
+def test_errors_on_many_points_are_right_to_rounding():
+    n = 10**6
+    oracle = NoisyOracle(FiniteDistribution(np.arange(n)), lambda x: x < 0, eta=0.1)
+    rules = FiniteClass("ab", lambda x: (x[:, None] < [n // 10, n // 2]).T)
+    np.testing.assert_allclose(oracle.error(rules), [0.1, 0.5], rtol=1e-14)

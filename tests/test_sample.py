@@ -108,3 +108,16 @@ def test_a_class_may_be_applied_block_by_block(monkeypatch, rng, m):
 def test_a_masked_count_is_refused():
     with pytest.raises(ValueError, match="positives must have no masked entry"):
         Sample([0, 1], np.ma.array([1, 2], mask=[0, 1]), [0, 0])
+
+
+@pytest.mark.parametrize(
+    "dtypes",
+    [{0: int}, {0: "boolean", 1: "boolean"}, {0: "Int8"}, {0: "Float64", 1: np.uint8}],
+)
+def test_a_frame_of_mixed_numbers_is_not_read_as_objects(dtypes):
+    frame = pd.DataFrame([[True, False], [False, False]]).astype(dtypes)
+    points = Sample.from_arrays(frame, [1, 0]).points
+    assert points.dtype != object
+    assert points.tolist() == [[1, 0], [0, 0]]
+    with pytest.raises(ValueError, match=r"no missing entry, .* at X\[2, 0\]"):
+        Sample.from_arrays(frame.convert_dtypes().reindex(range(3)), [1, 0, 0])

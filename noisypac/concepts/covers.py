@@ -24,7 +24,8 @@ def greedy_cover(values: ArrayLike, radius: float) -> NDArray[np.intp]:
     Distance is the mean absolute difference, as in section 4 of Chinthalapati
     (2012). Each row chosen is the first one not yet covered. The chosen rows are
     thus more than `radius` apart, so their number is at least the size of the
-    smallest cover at `radius`, and at most that at ``radius / 2``.
+    smallest cover at `radius`, and at most that at ``radius / 2``. The time can grow
+    as the number chosen times the size of `values`.
 
     Parameters
     ----------
@@ -103,8 +104,7 @@ class LineCover:
         """The squared loss of each line, averaged over some examples.
 
         After one sort of the examples, each line costs two binary searches. For
-        a batch of weights, the lines times the examples and the lines times the
-        trials may each number at most 2·10**8.
+        a batch of weights, the lines times the trials may be at most 2·10**8.
 
         Parameters
         ----------
@@ -128,6 +128,10 @@ class LineCover:
         x, y, weights = _examples(x, y, weights)
         if weights.ndim == 2:
             _checks.whole("lines times trials", len(self) * len(weights), 0, MAX_VALUES)
+            # With few examples, one product of matrices is quicker.
+            if len(x) > min(30 * len(weights), 2000, MAX_VALUES // len(self)):
+                each = [self.losses(x, y, row) for row in weights]
+                return np.reshape(each, (len(weights), len(self)))
             misses = self(x)
             misses -= y
             return weights @ np.square(misses, out=misses).T

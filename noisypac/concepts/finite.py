@@ -1,6 +1,6 @@
 """Finite classes of rules."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Self
 
@@ -42,7 +42,7 @@ class FiniteClass:
         self.names = tuple(names)
         self._predict = predict
         # Where it is known, a way to apply one rule without all the others.
-        self._rules: Sequence[Rule] = ()
+        self._alone: Callable[[int], Rule] | None = None
         if not self.names:
             raise ValueError("a class must have at least one rule, got none")
 
@@ -63,7 +63,7 @@ class FiniteClass:
                 f"got a {type(rules).__name__}"
             )
         result = cls(rules, partial(_apply_each, dict(rules)))
-        result._rules = tuple(rules.values())
+        result._alone = tuple(rules.values()).__getitem__
         return result
 
     @classmethod
@@ -84,7 +84,7 @@ class FiniteClass:
             )
         names = (f"h{i}" for i in range(len(labels)))
         result = cls(names, partial(_look_up, labels))
-        result._rules = tuple(partial(_look_up, row) for row in labels)
+        result._alone = partial(_row_rule, labels)
         return result
 
     def __len__(self) -> int:
@@ -112,9 +112,9 @@ class FiniteClass:
         return partial(self._one_rule, key)
 
     def _one_rule(self, index: int, points: Points) -> Bools:
-        if self._rules:
+        if self._alone:
             rows = _checks.points("points", points)
-            return _checks.predictions(self.names[index], self._rules[index], rows)
+            return _checks.predictions(self.names[index], self._alone(index), rows)
         labels: Bools = self(points)[index]
         return labels
 
@@ -131,6 +131,10 @@ def _apply_each(rules: Mapping[str, Rule], points: Points) -> Bools:
             for name, rule in rules.items()
         ]
     )
+
+
+def _row_rule(table: Bools, index: int) -> Rule:
+    return partial(_look_up, table[index])
 
 
 def _look_up(table: Bools, points: Points) -> Bools:

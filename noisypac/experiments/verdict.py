@@ -111,11 +111,7 @@ class Verdict:
         return all(passed for _, _, passed in self._evidence())
 
     @property
-    def _needed(self) -> int | None:
-        return self.need.estimate if isinstance(self.need, Need) else self.need
-
-    @property
-    def _shown_need(self) -> float | None:
+    def _needed(self) -> float | None:
         """A simulated need is a float, so that `show` rounds it."""
         return float(self.need.estimate) if isinstance(self.need, Need) else self.need
 
@@ -127,7 +123,7 @@ class Verdict:
         if self.slack is not None:
             about = "about " if isinstance(self.need, Need) else ""
             finding = (
-                f"{about}{show(self._shown_need, 2)} examples are needed, "
+                f"{about}{show(self._needed, 2)} examples are needed, "
                 f"so the slack is {about}{show(self.slack, 3 if self.slack < 2 else 2)}"
             )
             least = self.need.low if isinstance(self.need, Need) else self.need
@@ -169,7 +165,7 @@ class Verdict:
         sizes = {
             "paper": self.paper if own else self.prescribed,
             "sharp": self.prescribed if own else self.sharp,
-            "needed": self._shown_need,
+            "needed": self._needed,
         }
         record = {
             "result": self.result,

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from noisypac import _checks
 from noisypac._bitsets import all_false, false_literals, pack, unpack
 from noisypac._types import Bools, Counts, Seed
-from noisypac.concepts.clauses import CNF, Clauses, assignments, n_clauses
+from noisypac.concepts.clauses import CNF, MAX_CLAUSES, Clauses, assignments, n_clauses
 from noisypac.display import show
 from noisypac.learners._scoring import MAX_LENGTH, SAVING, Descent, Formula, Labels
 from noisypac.learners.falsified import ClauseCounts
@@ -17,7 +17,7 @@ from noisypac.learners.shortlist import Contrast, counts_on, n_examples, noise_t
 from noisypac.sample import Sample
 
 #: The most work, which is the clauses times (the rows + 25,000).
-MAX_WORK = 5 * 10**11
+MAX_WORK = 5 * 10**12
 #: The default charge for one bit of a formula, in bits of labels.
 PENALTY = 0.85
 
@@ -77,7 +77,7 @@ def shortest_description(
         The M clauses, of which at most 30 are chosen.
     sample : Sample
         From 1 to 10**12 examples, whose points are rows of bits. The work,
-        ``M * (points + 25_000)``, may be at most 5·10**11.
+        ``M * (points + 25_000)``, may be at most 5·10**12.
     penalty : float, default 0.85
         A larger one gives a shorter formula.
     rng : int or numpy.random.Generator
@@ -137,13 +137,13 @@ def _race(
 
 def check_work(n: int, k: int, rows: int) -> int:
     """The work of counting every clause once. Too much is refused."""
-    size = n_clauses(n, k)
-    if (work := size * (rows + 25_000)) > MAX_WORK:
+    size, passes = n_clauses(n, k), rows + 25_000
+    if size > (limit := min(MAX_WORK // passes, MAX_CLAUSES)):
         raise ValueError(
             f"{n:,} variables and k={k} give M = {show(size)} clauses; "
-            f"on {rows:,} rows the limit is {MAX_WORK // (rows + 25_000):,}"
+            f"on {rows:,} rows the limit is {limit:,}"
         )
-    return work
+    return size * passes
 
 
 class _Search:

@@ -1,6 +1,7 @@
 """How fast a chain forgets its start. Rounding always counts against the chain."""
 
 import math
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from noisypac.markov._matrix import power, product, rounding, squares
 _GRID = 32
 # ln(2l|X|/δ) in a typical use. It weighs a smaller β against a larger ψ.
 _TYPICAL_LOG = 15
+# The entries of the squares that `Distances` keeps, though it keeps at least four.
+_KEPT_ENTRIES = 2**23
 
 
 class MixingConstants(NamedTuple):
@@ -40,6 +43,32 @@ def distance(matrix: Floats, law: Floats, n: int) -> float:
             rows = square if rows is None else product(rows, square)
     rows = np.eye(len(law)) if rows is None else rows
     return min(1.0, _farthest(rows, law) + rounding(len(law), n))
+
+
+class Distances:
+    """Δ(n) as computed, for a search that asks again and again.
+
+    All the ones in n must be among its first four binary digits.
+    """
+
+    def __init__(self, matrix: Floats, law: Floats) -> None:
+        self._matrix, self._law = matrix, law
+        self._known: dict[int, float] = {}
+        # The last few squares. They are replaced whole, so threads may share them.
+        self._squares = {1: matrix}
+
+    def __call__(self, n: int) -> tuple[float, float]:
+        """The value, and the most that rounding can have changed it."""
+        if n not in self._known:
+            kept = self._squares
+            kept = dict(kept) if n & -n >= min(kept) else {1: self._matrix}
+            while 2 * (top := max(kept)) <= n:
+                kept[2 * top] = product(kept[top], kept[top])
+                if len(kept) > max(4, _KEPT_ENTRIES // self._matrix.size):
+                    del kept[min(kept)]
+            rows = reduce(product, (rows for bit, rows in kept.items() if n & bit))
+            self._known[n], self._squares = _farthest(rows, self._law), kept
+        return self._known[n], rounding(len(self._law), n)
 
 
 def mixing_time(matrix: Floats, law: Floats, tolerance: float) -> int:

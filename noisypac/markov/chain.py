@@ -15,8 +15,6 @@ from noisypac.markov._mixing import MixingConstants
 MAX_LENGTH = 10**15
 #: The highest power of a transition matrix.
 MAX_POWER = 10**24
-#: The most entries in the result of one simulation, which take 2 GB.
-MAX_ENTRIES = 25 * 10**7
 #: The longest that counting visits may be expected to take.
 MAX_SECONDS = 3600
 
@@ -74,8 +72,11 @@ class MarkovChain:
                 f"sequence must be a vector of at least 2 values, "
                 f"got shape {values.shape}"
             )
-        names, states = np.unique(values, return_inverse=True)
+        seen = values.tolist()
+        names = set(seen)
         size = _checks.whole("the number of states", len(names), 1, _matrix.MAX_STATES)
+        numbers = {name: i for i, name in enumerate(sorted(names))}
+        states = np.fromiter(map(numbers.__getitem__, seen), np.intp, len(seen))
         steps = np.bincount(states[:-1] * size + states[1:], minlength=size**2)
         counts = steps.reshape(size, size)
         if not counts[states[-1]].any():
@@ -108,7 +109,7 @@ class MarkovChain:
     @cached_property
     def stationary(self) -> Floats:
         """The law π with ``π P = π``, for an irreducible chain."""
-        self._require(aperiodic=False)
+        irreducible(self)
         law = _matrix.stationary(self._matrix)
         law.flags.writeable = False
         return law
@@ -172,7 +173,7 @@ class MarkovChain:
         2
         """
         tolerance = _checks.fraction("tolerance", tolerance)
-        self._require(aperiodic=True)
+        aperiodic(self)
         return _mixing.mixing_time(self._matrix, self.stationary, tolerance)
 
     def mixing_constants(self) -> MixingConstants:
@@ -215,7 +216,7 @@ class MarkovChain:
         array([1, 0, 1, 0, 1])
         """
         length, start, rows = self._journey(length, start, trials)
-        _checks.whole("length * trials", length * rows, 0, MAX_ENTRIES)
+        _checks.entries("length * trials", length * rows)
         states = self._walker.path(length, start, rows, np.random.default_rng(rng))
         return states[0] if trials is None else states
 
@@ -238,7 +239,7 @@ class MarkovChain:
         array([0.75, 0.25])
         """
         length, start, rows = self._journey(length, start, trials)
-        _checks.whole("n_states * trials", self.n_states * rows, 1, MAX_ENTRIES)
+        _checks.entries("n_states * trials", self.n_states * rows)
         walking = _walking.seconds(length, rows)
         halving = _halving.seconds(length, rows, self.n_states)
         if min(walking, halving) > MAX_SECONDS:
@@ -263,13 +264,6 @@ class MarkovChain:
             1 if trials is None else _checks.whole("trials", trials),
         )
 
-    def _require(self, *, aperiodic: bool) -> None:
-        """Refuse a reducible chain, and if asked a periodic one."""
-        if self.period > 1 and aperiodic:
-            raise ValueError(
-                f"the chain must be aperiodic, but it has period {self.period}"
-            )
-
     @property
     def _positive_law(self) -> Floats:
         law = self.stationary
@@ -278,7 +272,7 @@ class MarkovChain:
 
     @cached_property
     def _constants(self) -> MixingConstants:
-        self._require(aperiodic=True)
+        aperiodic(self)
         return _mixing.constants(self._matrix)
 
     @cached_property
@@ -297,3 +291,14 @@ def checked_chain(chain: MarkovChain) -> MarkovChain:
     """The argument `chain`, which must be a `MarkovChain`."""
     _checks.instance("chain", chain, MarkovChain)
     return chain
+
+
+def irreducible(chain: MarkovChain) -> int:
+    """Refuse anything but an irreducible chain, and give its period."""
+    return checked_chain(chain).period
+
+
+def aperiodic(chain: MarkovChain) -> None:
+    """Refuse anything but an irreducible and aperiodic chain."""
+    if (period := irreducible(chain)) > 1:
+        raise ValueError(f"the chain must be aperiodic, but it has period {period}")

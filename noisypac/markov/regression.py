@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from noisypac import _checks
 from noisypac._types import Counts, Floats, Seed
 from noisypac.markov._thinning import Thinner
-from noisypac.markov.chain import MAX_ENTRIES, MarkovChain, checked_chain
+from noisypac.markov.chain import MarkovChain, checked_chain
 
 
 class MarkovRegression:
@@ -54,7 +54,8 @@ class MarkovRegression:
 
     def loss(self, functions: ArrayLike) -> Floats:
         """Each function's mean squared loss under the stationary law."""
-        return self._weigh(self._chain.stationary[:, None] * self._laws, functions)
+        joint = self._chain.stationary[:, None] * self._laws
+        return self._weigh(joint, self._table(functions))
 
     def observed_loss(
         self,
@@ -69,25 +70,30 @@ class MarkovRegression:
         """Each function's mean squared loss at the times ``gap, ..., kept * gap``.
 
         All the functions see the same examples. With `trials` there is one row of
-        losses to a trial, and ``n_states * n_labels * trials`` may be up to
-        2.5·10**8. The other arguments are those of `MarkovChain.visit_counts`.
+        losses to a trial. The losses, and ``n_states * n_labels * trials``, may each
+        number up to 2.5·10**8. The other arguments are those of
+        `MarkovChain.visit_counts`.
         """
         kept = _checks.whole("kept", kept)
         rows = 1 if trials is None else _checks.whole("trials", trials)
-        cells = self._laws.size * rows
-        _checks.whole("n_states * n_labels * trials", cells, 1, MAX_ENTRIES)
+        table = self._table(functions)
+        _checks.entries("n_states * n_labels * trials", self._laws.size * rows)
+        _checks.entries("functions * trials", table[..., 0].size * rows)
         rng = np.random.default_rng(rng)
         visits = self._thinner.visits(kept, gap, start, rng, trials)
-        return self._weigh(rng.multinomial(visits, self._laws), functions) / kept
+        return self._weigh(rng.multinomial(visits, self._laws), table) / kept
 
-    def _weigh(self, weights: Floats | Counts, functions: ArrayLike) -> Floats:
-        """The losses under weights with a row to a state and a column to a label."""
+    def _table(self, functions: ArrayLike) -> Floats:
         table = _checks.probabilities("functions", functions)
         if table.shape[-1:] != (self._chain.n_states,) or table.ndim > 2:
             raise ValueError(
                 f"functions must have a value for each of the {self._chain.n_states} "
                 f"states, one function to a row, got shape {table.shape}"
             )
+        return table
+
+    def _weigh(self, weights: Floats | Counts, table: Floats) -> Floats:
+        """The losses under weights with a row to a state and a column to a label."""
         losses: Floats = np.zeros(weights.shape[:-2] + table.shape[:-1])
         for j, label in enumerate(self._labels):
             losses += weights[..., j] @ (table.T - label) ** 2

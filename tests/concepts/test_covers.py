@@ -75,3 +75,11 @@ def test_deviation_brackets_the_whole_class(rng):
 def test_bad_input_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("size", [5, 500])
+def test_a_batch_of_weights_gives_the_literal_losses(size, rng):
+    cover, (x, y) = ClippedLines(2).cover(0.2), rng.random((2, size))
+    weights = rng.standard_normal((3, size))
+    values = np.clip(np.outer(cover.slopes, x) + cover.intercepts[:, None], 0, 1)
+    assert np.allclose(cover.losses(x, y, weights), weights @ ((values - y) ** 2).T)

@@ -90,7 +90,7 @@ def test_a_formula_has_at_most_thirty_clauses():
         (1, Sample([[0]], [[1], [1]], [[1], [1]]), 1, "a single sample"),
         (1, Sample([[0]], [1], [1]), 0, "penalty .* got 0"),
         (2, Sample([[0]], [1], [1]), 1, "each of the 2 variables"),
-        (245, Sample.from_arrays(CUBE, CUBE[:, 0]), 1, "M = 19,488,770 clauses"),
+        (245, Sample(*np.ones((3, 10**6), int)), 1, "M = 19,488,770 .* is 4,878,048"),
     ],
 )
 def test_bad_arguments_are_named(n, sample, penalty, message):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -12,8 +12,8 @@ from noisypac import _checks
 from noisypac._types import Floats
 from noisypac.bounds._votes import margin, voter_factor
 from noisypac.markov import _matrix
-from noisypac.markov._mixing import _farthest
-from noisypac.markov.chain import MarkovChain, checked_chain
+from noisypac.markov._mixing import Distances
+from noisypac.markov.chain import MarkovChain, aperiodic, irreducible
 
 #: The most states for which every set of states is tried as the rival's region.
 MAX_CERTIFIED_STATES = 8
@@ -45,7 +45,7 @@ def markov_finite_class(
     epsilon = _checks.fraction("epsilon", epsilon)
     delta = _checks.fraction("delta", delta)
     rho, one_less_rho = voter_factor(_checks.noise_bound(eta_b))
-    checked_chain(chain)._require(aperiodic=False)
+    irreducible(chain)
     if rivals == 0:
         return 1
     exponent = _padded(math.log(rivals) - math.log(delta))
@@ -89,7 +89,7 @@ def markov_uniform(
     exponent = Fraction(
         _padded(math.log(n) - math.log(_checks.fraction("delta", delta)))
     )
-    checked_chain(chain)._require(aperiodic=True)
+    aperiodic(chain)
 
     def size(gap: int, distance: float) -> int:
         s = Fraction(epsilon) - Fraction(distance)
@@ -162,18 +162,7 @@ def _over_gaps(
     chain: MarkovChain, size: Callable[[int, float], int], epsilon: float, best: float
 ) -> int:
     """The least of `best` and ``size(n, Δ(n))``, at four gaps n to a doubling."""
-    known, squares = _known_distances(chain), {0: chain.transition_matrix}
-
-    def distance(n: int) -> tuple[float, float]:
-        """Δ(n) as computed, and the most that rounding can have changed it."""
-        if n not in known:
-            while (top := max(squares)) < n.bit_length() - 1:
-                squares[top + 1] = _matrix.product(squares[top], squares[top])
-                squares.pop(top - 3, None)
-            factors = (square for k, square in squares.items() if n >> k & 1)
-            known[n] = _farthest(reduce(_matrix.product, factors), chain.stationary)
-        return known[n], _matrix.rounding(chain.n_states, n)
-
+    distance = _distances(chain)
     first = 1
     while chain.period == 1 and size(first, 0) < best:
         # Δ never rises, so its value at the end of a doubling can rule that out.
@@ -195,6 +184,6 @@ def _over_gaps(
 
 
 @lru_cache(maxsize=1)
-def _known_distances(chain: MarkovChain) -> dict[int, float]:
-    """The values of Δ(n) found so far, since a search asks again and again."""
-    return {}
+def _distances(chain: MarkovChain) -> Distances:
+    """Kept apart from the chain, which may be sent to other workers."""
+    return Distances(chain.transition_matrix, chain.stationary)
