@@ -15,8 +15,8 @@ SUMMABLE = 1023
 def pack(rows: Bools, chosen: NDArray[np.intp] | None = None) -> Words:
     """For each column, the rows in which it is 1, out of all or the chosen ones.
 
-    Those are listed in increasing order. The bytes are those of ``np.packbits``,
-    padded with zeros to whole words.
+    `chosen` must be increasing. The bytes are those of ``np.packbits``, padded with
+    zeros to whole words.
     """
     size, n = len(rows if chosen is None else chosen), rows.shape[1]
     packed = np.zeros((n, -(-size // 64) * 8), np.uint8)
@@ -38,7 +38,7 @@ def _overlaid(rows: Bools) -> NDArray[np.uint8]:
     """Overlaying eight slabs is far quicker than ``np.packbits`` down the columns."""
     size, n = rows.shape
     padded = np.zeros((-(-size // 64) * 64, n), bool)
-    padded[:size] = rows
+    np.not_equal(rows.view(np.uint8), 0, out=padded[:size])  # True may be any byte
     slabs = padded.take(np.arange(len(padded)).reshape(-1, 8).T, axis=0)
     packed, *others = slabs.reshape(8, -1).view(np.uint64)
     for other in others:

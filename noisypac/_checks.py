@@ -116,8 +116,9 @@ def _numeric_frame(values: Any) -> Any:
         return None
     dtypes = set(values.dtypes)
     is_plain = len(dtypes) < 2 and all(isinstance(d, np.dtype) for d in dtypes)
-    is_numeric = all(d.kind in "biuf" for d in dtypes)
-    if is_plain or not is_numeric or values.isna().any(axis=None):
+    kinds = {d.kind for d in dtypes}  # integers could lose digits as floats
+    is_exact = any(kinds <= {"b", kind} for kind in "iuf")
+    if is_plain or not is_exact or values.isna().any(axis=None):
         return None
     return np.result_type(*(d.type for d in dtypes)).type
 

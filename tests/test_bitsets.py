@@ -9,6 +9,7 @@ LAYOUTS = {
     "by rows": np.ascontiguousarray,
     "by columns": np.asfortranarray,
     "strided": lambda rows: rows.repeat(2, axis=0).repeat(2, axis=1)[::2, ::2],
+    "true as 255": lambda rows: (rows * np.uint8(255)).view(bool),
     "reversed": lambda rows: rows[::-1, ::-1].copy()[::-1, ::-1],
 }
 

@@ -112,7 +112,7 @@ def test_a_masked_count_is_refused():
 
 @pytest.mark.parametrize(
     "dtypes",
-    [{0: int}, {0: "boolean", 1: "boolean"}, {0: "Int8"}, {0: "Float64", 1: np.uint8}],
+    [{0: int}, {0: "boolean", 1: "boolean"}, {0: "Int8"}, {0: "Float64"}],
 )
 def test_a_frame_of_mixed_numbers_is_not_read_as_objects(dtypes):
     frame = pd.DataFrame([[True, False], [False, False]]).astype(dtypes)
@@ -121,3 +121,8 @@ def test_a_frame_of_mixed_numbers_is_not_read_as_objects(dtypes):
     assert points.tolist() == [[1, 0], [0, 0]]
     with pytest.raises(ValueError, match=r"no missing entry, .* at X\[2, 0\]"):
         Sample.from_arrays(frame.convert_dtypes().reindex(range(3)), [1, 0, 0])
+
+
+def test_a_large_integer_beside_a_float_keeps_its_digits():
+    frame = pd.DataFrame({"a": pd.array([2**53 + 1], "Int64"), "b": [0.5]})
+    assert Sample.from_arrays(frame, [1]).points[0, 0] - 2**53 == 1

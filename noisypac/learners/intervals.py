@@ -191,11 +191,13 @@ def _turning(walks: NDArray[Any], n_cuts: int) -> NDArray[np.intp]:
 
 
 def _unrivalled(walks: NDArray[Any], n_cuts: int) -> NDArray[np.intp]:
-    """The places that have no better one just past a small wiggle, in some walk.
+    """The places that have no better one two steps away, in some walk.
 
-    If `n_cuts` separate zigzags go both up and down by d or more, then any pair of
-    cuts can move to a free one and gain d. So no optimal pair spans a smaller
-    wiggle, and a cut beside such a wiggle is free to cross it.
+    A zigzag is two steps in opposite directions, and its depth is the smaller one.
+    Suppose that `n_cuts` separate zigzags have depth d or more. Any two neighbouring
+    cuts could move to one that holds no other cut, and gain d there. So optimal
+    neighbours never sit on the two ends of a smaller step. Then nothing stops a cut
+    at one end of a shallower zigzag from moving to the other, if that is better.
     """
     beaten = np.zeros(walks.shape, bool)
     if (stretch := (walks.shape[1] - 2) // n_cuts) > 1:

@@ -195,7 +195,8 @@ class _Search:
     def _shortlist(self, formula: Formula) -> list[int]:
         """The shortlist for the examples that part of the best formula accepts.
 
-        It is in order of h(C). Only the examples that the whole rejects are counted.
+        It is in order of h(C). The counts for the whole best formula are kept, so only
+        the examples that the missing clauses gave back are counted afresh.
         """
         if formula not in self._shortlists:
             if self._counted is None:

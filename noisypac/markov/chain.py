@@ -72,11 +72,8 @@ class MarkovChain:
                 f"sequence must be a vector of at least 2 values, "
                 f"got shape {values.shape}"
             )
-        seen = values.tolist()
-        names = set(seen)
+        names, states = np.unique(values, return_inverse=True)
         size = _checks.whole("the number of states", len(names), 1, _matrix.MAX_STATES)
-        numbers = {name: i for i, name in enumerate(sorted(names))}
-        states = np.fromiter(map(numbers.__getitem__, seen), np.intp, len(seen))
         steps = np.bincount(states[:-1] * size + states[1:], minlength=size**2)
         counts = steps.reshape(size, size)
         if not counts[states[-1]].any():

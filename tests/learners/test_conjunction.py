@@ -115,6 +115,27 @@ def test_methods_that_take_turns_agree_with_each_alone(seed):
     assert {alone(m, X, y).disagreements for m in SEARCHES} == {best.disagreements}
 
 
+@pytest.mark.parametrize(("size", "twins"), [(3, 1), (5, 1), (7, 2)])
+def test_many_separate_odd_cycles_are_solved(size, twins):
+    n = 20 * size
+    i, eye = np.arange(n), np.eye(n, dtype=bool)
+    edges = eye | eye[i // size * size + (i + 1) % size]
+    # With twins, a positive has a second zero, in a column that rejects no negative.
+    X = ~np.block([[eye] * twins, [edges] + [eye < 0] * (twins - 1)])
+    best = best_conjunction(X, np.arange(2 * n) < n)
+    assert (best.optimal, best.disagreements) == (True, 20 * (size + 1) // 2)
+
+
+def test_no_variable_is_kept_for_nothing(rng):
+    for _ in range(50):
+        X = rng.random((40, 100)) < 0.95
+        y = X[:, :3].all(axis=1)
+        variables = best_conjunction(X, y).variables
+        assert disagreements(variables, X, y) == 0
+        for fewer in combinations(variables, max(len(variables) - 1, 0)):
+            assert fewer == variables or disagreements(fewer, X, y) > 0
+
+
 def test_rows_with_few_zeros_do_not_defeat_it(rng):
     X = rng.random((1000, 200)) < 0.99
     y = X[:, :5].all(axis=1) ^ (rng.random(1000) < 0.2)

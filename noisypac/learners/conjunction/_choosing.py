@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,8 +16,10 @@ from noisypac.learners.conjunction._relaxing import UPDATES, relax, update_work
 from noisypac.learners.conjunction._result import BestConjunction, Incumbent, bit_table
 from noisypac.sample import Sample
 
-# Up to this many variables, or this many entries, the solver is not worth starting.
-_FEW_VARIABLES, _FEW_ENTRIES = 12, 2**15
+# Up to this many variables, branching alone is quick.
+_FEW_VARIABLES = 12
+# A covering problem with more entries than this goes straight to the solver.
+_FEW_ENTRIES = 2**15
 # The most zeros for the relaxation, and the most at which it may go first.
 _MANY_ZEROS, _FEW_ZEROS = 2 * 10**6, 10_000
 
@@ -49,9 +52,10 @@ def best_conjunction(
     -----
     The method is branch and bound on sets of examples held as bits. On rows that
     are mostly ones, it takes turns with a search that is bounded by the linear
-    relaxation. A sample whose positive examples have hardly any zeros is a covering
-    problem, and goes to SciPy's solver ``milp``. Should that solver overrun, the
-    call still returns on time, and the solver stops soon after in a thread of its own.
+    relaxation. A sample with very few zeros is close to a covering problem, and goes
+    to SciPy's solver ``milp`` unless those searches soon finish. Should that solver
+    overrun, the call still returns on time, and the solver stops soon after in a
+    thread of its own. At the end, variables that save no disagreement are dropped.
 
     The work is slight when one short conjunction stands out from the noise. It
     grows exponentially when many long ones do about equally well.
@@ -73,21 +77,38 @@ def best_conjunction(
 
 def _search(X: Bools, y: Bools, deadline: float) -> BestConjunction:
     """Choose the method. The choice rests on work done, and never on the clock."""
-    if X.shape[1] > _FEW_VARIABLES and X.size > _FEW_ENTRIES and has_few_zeros(X[y]):
-        covering = as_covering(X, y)
-        if covering and has_few_zeros(~covering.positive):
-            return covering.solve(deadline)
-
     best = Incumbent((), len(y) - int(np.count_nonzero(y)))
-    # The method that has done the least work goes next, after a head start.
+    n, zeros = X.shape[1], X.size - int(np.count_nonzero(X))
     work: dict[Iterator[float], float] = {iter(Branching(X, y, best)): 0}
-    zeros = X.size - int(np.count_nonzero(X))
     if 0 < zeros <= min(10 * len(X), X.size / 6, _MANY_ZEROS):
-        first = X.shape[1] > _FEW_VARIABLES and zeros <= min(X.size / 8, _FEW_ZEROS)
+        first = n > _FEW_VARIABLES and zeros <= min(X.size / 8, _FEW_ZEROS)
         lead = UPDATES * update_work(zeros)
         work[relax(X, y, best)] = -lead if first else 200 + lead
-    while (done := next(method := min(work, key=work.__getitem__), None)) is not None:
-        work[method] += done
+
+    # The solver suits samples in which each variable has a price of its own. It can
+    # also take a sparse problem apart, which the searches cannot.
+    is_sparse = zeros <= 8 * n
+    if n > _FEW_VARIABLES and (is_sparse or has_few_zeros(X[y])):
+        if X.size <= _FEW_ENTRIES and _race(work, deadline, 500):
+            return best.result(X, y, optimal=True)
+        covering = as_covering(X, y)
+        priced = covering and has_few_zeros(~covering.positive)
+        if covering and (priced or is_sparse):
+            if not priced and _race(work, deadline, 10**5):
+                return best.result(X, y, optimal=True)
+            solved = covering.solve(deadline)
+            if not solved.optimal and best.disagreements < solved.disagreements:
+                return best.result(X, y, optimal=False)
+            return replace(solved, nodes=best.nodes + solved.nodes)
+    return best.result(X, y, optimal=_race(work, deadline, math.inf))
+
+
+def _race(work: dict[Iterator[float], float], deadline: float, most: float) -> bool:
+    """Advance the search that has done the least work, and say if one has finished."""
+    while work[search := min(work, key=work.__getitem__)] < most:
+        if (done := next(search, None)) is None:
+            return True
+        work[search] += done
         if time.monotonic() > deadline:
             break
-    return BestConjunction(best.variables, best.disagreements, done is None, best.nodes)
+    return False

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from noisypac._types import Bools, Counts
-from noisypac.learners.conjunction._result import BestConjunction
+from noisypac.learners.conjunction._result import BestConjunction, needed
 
 #: The most zeros in distinct rows. On more, the solver is too slow to help.
 MAX_ZEROS = 20_000
@@ -37,23 +37,18 @@ class Covering:
         result = self._program(deadline)
         useful, optimal = self.negative.sum(axis=0) > 0, result.status == 0
         chosen = useful & (False if result.x is None else result.x[: len(useful)] > 0.5)
-        if not optimal:
-            chosen = min(chosen, self._thinned(useful), key=self._disagreements)
+        tries = [chosen] if optimal else [chosen, useful]
+        chosen = min(map(self._thinned, tries), key=self._disagreements)
         variables = tuple(np.flatnonzero(chosen).tolist())
         nodes = max(1, result.mip_node_count or 0)
         return BestConjunction(variables, self._disagreements(chosen), optimal, nodes)
 
     def _thinned(self, chosen: Bools) -> Bools:
-        """Drop each variable in turn, unless that would add disagreements."""
-        zeros = np.vstack([self.positive, self.negative]).T.copy()
+        zeros = np.hstack([self.positive.T[chosen], self.negative.T[chosen]])
         worth = np.concatenate([-self.positive_copies, self.negative_copies])
-        chosen, hits = chosen.copy(), zeros[chosen].sum(axis=0)
-        for j in np.argsort(self.negative.sum(axis=0), kind="stable"):
-            rows = np.flatnonzero(zeros[j])
-            if chosen[j] and worth[rows] @ (hits[rows] == 1) <= 0:
-                chosen[j] = False
-                hits[rows] -= 1
-        return chosen
+        kept = chosen.copy()
+        kept[chosen] = needed(zeros, worth)
+        return kept
 
     def _disagreements(self, chosen: Bools) -> int:
         lost = self.positive_copies @ self.positive[:, chosen].any(axis=1)

@@ -4,7 +4,7 @@ A conjunction rejects a row when it holds one of the row's zeros. Let each posit
 row share a cost of 1 among its zeros, and let each negative row bid an amount
 from 0 to 1 for every one of its zeros. A variable's *slack* is its costs less its
 bids. Then any conjunction has at least as many disagreements as the sum of the
-rows' bids and of its own variables' slacks.
+negative rows' bids and of its own variables' slacks.
 
 That holds whatever the shares and bids. Good ones come from a level for each
 variable, which says how nearly it is chosen, and rises while its slack is negative.
@@ -77,7 +77,8 @@ def relax(X: Bools, y: Bools, best: Incumbent) -> Iterator[float]:
         )
         updates = UPDATES // 3
 
-        # A slack that is wider than the room for improvement decides its variable.
+        # A better conjunction has no variable with a slack above `room`, and has
+        # every variable with a slack below minus that.
         room = best.disagreements - 1 - bound + _ROUNDING
         zeros = np.bincount(np.append(plus.columns, minus.columns), minlength=n)
         free = (zeros > 0) & (slack <= room)

@@ -1,12 +1,13 @@
 """What a search for the best conjunction returns."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from noisypac import _checks
-from noisypac._types import Bools
+from noisypac._types import Bools, Counts
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,32 @@ class Incumbent:
         if disagreements < self.disagreements:
             self.variables = tuple(np.flatnonzero(chosen).tolist())
             self.disagreements = disagreements
+
+    def result(self, X: Bools, y: Bools, *, optimal: bool) -> BestConjunction:
+        """The conjunction, without the variables that save no disagreement."""
+        zeros = ~X.T[list(self.variables)]
+        kept = needed(zeros, np.where(y, -1, 1))
+        wrong = int(np.count_nonzero(zeros[kept].any(axis=0) == y))
+        variables = tuple(compress(self.variables, kept))
+        return BestConjunction(variables, wrong, optimal, self.nodes)
+
+
+def needed(zeros: Bools, worth: Counts) -> Bools:
+    """Drop each variable in turn, unless that would add disagreements.
+
+    `zeros` has a row for each variable, and `worth` is the disagreements saved by
+    rejecting each example. Variables that reject few negatives are dropped first.
+    """
+    kept, hits = np.ones(len(zeros), bool), zeros.sum(axis=0, dtype=np.int32)
+    rejected = [row.nonzero()[0] for row in zeros]
+    for j in np.argsort(
+        [np.count_nonzero(worth[r] > 0) for r in rejected], stable=True
+    ):
+        rows = rejected[j]
+        if worth[rows] @ (hits[rows] == 1) <= 0:
+            kept[j] = False
+            hits[rows] -= 1
+    return kept
 
 
 def bit_table(X: ArrayLike) -> Bools:
