@@ -34,7 +34,7 @@ CASES = [
 
 
 def measure(learn, problems):
-    """The error on each problem, and a cell with their mean and the median time."""
+    """The error on each problem, and the median time."""
     errors, times = [], []
     for problem in problems:
         start = time.perf_counter()
@@ -42,19 +42,30 @@ def measure(learn, problems):
             model = learn(problem)
         times.append(time.perf_counter() - start)
         errors.append(problem.error(model))
-    return np.array(errors), f"{np.mean(errors):.2%}, {np.median(times):.2f} s"
+    return np.array(errors), np.median(times)
+
+
+def markdown(names, rows):
+    for cells in [names, [":--"] + ["--:"] * (len(names) - 1), *rows]:
+        yield f"| {' | '.join(map(str, cells))} |"
 
 
 def table():
-    """The lines of a table. Within a line, all learners have the same problems."""
-    names = ["Table", "Rows", "η", "Tables", "Ours", "Our worst", "Ours exact"]
-    names += PEERS.values()
-    yield f"| {' | '.join(names)} |"
-    yield "|:--" + "|--:" * (len(names) - 1) + "|"
+    """Tables of errors and of seconds. In a line, all learners have one problem set."""
+    errors, seconds = [], []
     for make, rows, eta, tables, peers in CASES:
         problems = [make(rows, eta, FIRST_SEED + i) for i in range(tables)]
-        errors, cell = measure(ours, problems)
-        cells = [make.__name__, f"{rows:,}", eta, tables, cell]
-        cells += [f"{errors.max():.2%}", sum(errors == 0)]
-        cells += [measure(p, problems)[1] if p in peers else "" for p in PEERS]
-        yield f"| {' | '.join(map(str, cells))} |"
+        own, own_time = measure(ours, problems)
+        others = [measure(peer, problems) if peer in peers else None for peer in PEERS]
+        case = [f"{tables} {make.__name__}", f"{rows:,}", eta]
+        errors.append([*case, f"{100 * own.mean():.2f}", f"{100 * own.max():.2f}"])
+        errors[-1] += [
+            sum(own == 0),
+            *(f"{100 * o[0].mean():.2f}" if o else "" for o in others),
+        ]
+        seconds.append([*case, f"{own_time:.2f}"])
+        seconds[-1] += [f"{o[1]:.2f}" if o else "" for o in others]
+    names = ["Tables", "Rows", "η", "Ours"]
+    yield from markdown([*names, "Worst", "Exact", *PEERS.values()], errors)
+    yield ""
+    yield from markdown([*names, *PEERS.values()], seconds)

@@ -1,5 +1,7 @@
 """The best conjunction, beside two general solvers."""
 
+from functools import partial
+
 import networkx as nx
 import numpy as np
 from ortools.sat.python import cp_model
@@ -9,7 +11,7 @@ from benchmarks.harness import Comparison, compare, timed
 from noisypac import IndependentBits, NoisyOracle, best_conjunction
 from noisypac.instances import vertex_cover_sample
 
-PEER_SECONDS = 8
+PEER_SECONDS, SAMPLES = 8, 3
 
 # Variables, examples, the chance of a 1, the target's length, and the noise rate.
 NOISY = [
@@ -25,6 +27,8 @@ NOISY = [
     (60, 500, 0.5, 6, 0.1),
     (20, 500, 0.95, 5, 0.2),
     (60, 500, 0.95, 8, 0.2),
+    (200, 1000, 0.99, 10, 0.2),
+    (60, 5000, 0.95, 8, 0.2),
 ]
 GRAPHS = {
     "the karate club": nx.karate_club_graph(),
@@ -82,7 +86,7 @@ def cp_sat(X, y):
 
 
 class Unfinished(Comparison):
-    """A comparison in which the peer ran out of time."""
+    """A comparison in which the peer sometimes ran out of time."""
 
     def __str__(self):
         start, _, ratio = super().__str__().rpartition(" | ")
@@ -90,20 +94,25 @@ class Unfinished(Comparison):
 
 
 def on_noisy_rows(n, m, p, k, eta):
+    """The mean times on a few samples, against the faster solver on each."""
     oracle = NoisyOracle(IndependentBits([p] * n), lambda x: x[:, :k].all(1), eta=eta)
-    X, y = oracle.examples(m, rng=0)
-    best, ours = timed(lambda: best_conjunction(X, y))
+    runs = [one_sample(*oracle.examples(m, rng=seed)) for seed in range(SAMPLES)]
+    ours, theirs, proved, names = zip(*runs, strict=True)
+    kind = Comparison if all(proved) else Unfinished
+    work = f"Best conjunction: n = {n}, m = {m:,}, {p:.0%} ones, {k} needed, η = {eta}"
+    return kind(work, " or ".join(sorted(set(names))), np.mean(ours), np.mean(theirs))
+
+
+def one_sample(X, y):
+    """Our time, and the faster solver's time, whether it finished, and its name."""
+    best, ours = timed(partial(best_conjunction, X, y))
     assert best.optimal
     runs = []
     for name, peer in {"HiGHS": highs, "CP-SAT": cp_sat}.items():
-        (fewest, proved), seconds = timed(lambda peer=peer: peer(X, y))
+        (fewest, proved), seconds = timed(partial(peer, X, y), budget=0.3)
         assert fewest == best.disagreements if proved else fewest >= best.disagreements
         runs.append((seconds, proved, name))
-    seconds, proved, name = min(runs)
-    work = f"Best conjunction: n = {n}, m = {m:,}, {p:.0%} ones, {k} needed, η = {eta}"
-    if proved:
-        return Comparison(work, f"{name}, the faster solver", ours, seconds)
-    return Unfinished(work, "HiGHS and CP-SAT, stopped unfinished", ours, seconds)
+    return ours, *min(runs)
 
 
 def on_a_graph(name, graph):

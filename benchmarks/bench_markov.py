@@ -55,18 +55,18 @@ def walks(n_states, steps, trials):
     )
 
 
-def one_slow_path(name, chain):
+def slow_paths(name, chain, steps=10**6, trials=1):
     peer = quantecon.MarkovChain(chain.transition_matrix.copy())
     peer.simulate_indices(2, init=0)
 
-    def rests_and_moves(path):
-        return np.bincount(np.diff(path) != 0)
+    def rests_and_moves(paths):
+        return np.bincount(np.diff(paths).ravel() != 0)
 
     return compare(
-        f"Paths: {name}, 1 of 1,000,000 steps",
-        lambda: chain.path(10**6, start=0, rng=1),
+        f"Paths: {name}, {trials:,} of {steps:,} steps",
+        lambda: chain.path(steps, start=0, rng=1, trials=trials),
         "QuantEcon",
-        lambda: peer.simulate_indices(10**6, init=0, random_state=2),
+        lambda: peer.simulate_indices(steps, init=0, num_reps=trials, random_state=2),
         same=lambda *paths: same_shares(*map(rests_and_moves, paths)),
     )
 
@@ -115,5 +115,8 @@ def comparisons():
     yield walks(1000, 10**6, 1)
     yield walks(16, 10**6, 1)
     sticky = chains.sticky(np.full(1000, 0.001), stay=0.999)
-    yield one_slow_path("1,000 very sticky states", sticky)
-    yield one_slow_path("a lazy cycle of 1,000 states", chains.lazy_cycle(1000))
+    yield slow_paths("1,000 very sticky states", sticky)
+    cycle = chains.lazy_cycle(1000)
+    for steps, trials in (STEPS, TRIALS), (10**6, 1), (STEPS, 1):
+        yield slow_paths("a lazy cycle of 1,000 states", cycle, steps, trials)
+    yield slow_paths("a lazy cycle of 4,000 states", chains.lazy_cycle(4000))
