@@ -16,9 +16,8 @@ class Comparison:
 
     def __str__(self):
         times = f"{self.ours * 1e3:,.2f} | {self.theirs * 1e3:,.2f}"
-        return (
-            f"| {self.work} | {self.peer} | {times} | {self.theirs / self.ours:,.1f} |"
-        )
+        ratio = self.theirs / self.ours
+        return f"| {self.work} | {self.peer} | {times} | {ratio:,.{1 + (ratio < 1)}f} |"
 
 
 def timed(job, budget=1.0):

@@ -133,14 +133,17 @@ def tally(counts: Counts, sets: Bools) -> Counts:
     batch = digits.shape[:-1]
     digits = digits.reshape(math.prod(batch), n_points)
 
-    sums = np.zeros((len(digits), n_sets))
-    step = max(1, 2**20 // max(1, n_sets))  # bounds the float copy of `sets`
-    for start in range(0, n_points, step):
-        block = slice(start, start + step)
-        sums += digits[:, block] @ sets[:, block].T.astype(np.float64)
-    exact = (
-        sums.astype(np.int64).astype(counts.dtype, copy=False).reshape(*batch, n_sets)
-    )
+    sums = np.zeros((len(digits), n_sets), np.int64)
+    # Blocks keep the float copies of the sets and of their sums in cache.
+    across = max(16, 2**18 // max(len(digits), min(n_points, 2**8), 1))
+    along = 2**18 // max(1, min(n_sets, across))
+    for first in range(0, n_sets, across):
+        some = slice(first, first + across)
+        sums[:, some] = sum(
+            digits[:, i : i + along] @ sets[some, i : i + along].T.astype(np.float64)
+            for i in range(0, n_points, along)
+        )
+    exact = sums.astype(counts.dtype, copy=False).reshape(*batch, n_sets)
     total: Counts = exact[0]
     for shift, digit in zip(shifts[1:], exact[1:], strict=True):
         total += digit << shift

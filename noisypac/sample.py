@@ -122,7 +122,8 @@ class Sample:
             block = slice(start, start + step)
             says = _checks.predictions("rule", rule, self.points[block])
             costs = self.negatives[..., block] - self.positives[..., block]
-            wrong = tally(costs, np.atleast_2d(says)) + wrong
+            added = tally(costs, np.atleast_2d(says))
+            wrong = np.add(added, wrong, out=added)
         return _plain(wrong[..., 0] if says.ndim == 1 else wrong)
 
     def __repr__(self) -> str:

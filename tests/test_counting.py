@@ -120,3 +120,9 @@ def test_tally_over_several_blocks(rng):
 @pytest.mark.parametrize(("dtype", "count"), [(np.uint8, 200), (bool, 1)])
 def test_narrow_counts_do_not_overflow(dtype, count):
     assert counting.tally(np.full(2, count, dtype), np.ones((1, 2), bool)) == 2 * count
+
+
+@pytest.mark.parametrize("shape", [(0, 4), (4, 0), (3000, 3)])
+def test_tally_of_a_batch_on_no_sets_or_on_many(shape, rng):
+    counts, sets = rng.integers(-9, 9, (300, shape[1])), rng.random(shape) < 0.5
+    assert np.array_equal(counting.tally(counts, sets), counts @ sets.T)

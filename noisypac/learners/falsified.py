@@ -110,14 +110,31 @@ def from_set_counts(clauses: Clauses, sets: Counts) -> ClauseCounts:
 def _products(columns: NDArray[Any], k: int) -> Iterator[NDArray[Any]]:
     """The "and" of each set of 1 to k columns, in order, some sets at a time."""
     yield (shorter := columns)
+    # How many of the shorter sets end before each column.
+    sizes = np.arange(len(columns))
     for j in range(2, k + 1):
-        level = []
-        for last in range(j - 1, len(columns)):
-            yield (block := shorter[: math.comb(last, j - 1)] & columns[last])
-            if j < k:
-                level.append(block)
-        if level:
-            shorter = np.concatenate(level)
+        blocks = _extensions(shorter, columns, sizes)
+        if j == k:
+            yield from blocks
+        else:
+            yield (shorter := np.concatenate(list(blocks)))
+            sizes = sizes.cumsum() - sizes
+
+
+def _extensions(
+    shorter: NDArray[Any], columns: NDArray[Any], sizes: Counts
+) -> Iterator[NDArray[Any]]:
+    """Join each column in turn to that many of the first rows of `shorter`."""
+    if columns.flags.f_contiguous:
+        yield from (shorter[: sizes[i]] & columns[i] for i in np.flatnonzero(sizes))
+        return
+    # Whole rows are quick to gather, and that takes fewer calls.
+    lasts = np.arange(len(columns)).repeat(sizes)
+    firsts = np.arange(len(lasts)) - (sizes.cumsum() - sizes).repeat(sizes)
+    for start in range(0, len(lasts), step := 2**18 // columns[0].nbytes + 1):
+        block = shorter.take(firsts[start : start + step], axis=0)
+        block &= columns.take(lasts[start : start + step], axis=0)
+        yield block
 
 
 def _table_kernel(rows: Bools, counts: Counts, k: int) -> Counts:

@@ -21,7 +21,7 @@ _FEW_VARIABLES = 12
 # A covering problem with more entries than this goes straight to the solver.
 _FEW_ENTRIES = 2**15
 # The most zeros for the relaxation, and the most at which it may go first.
-_MANY_ZEROS, _FEW_ZEROS = 2 * 10**6, 10_000
+_MANY_ZEROS, _FEW_ZEROS = 2 * 10**6, 10**5
 
 
 def best_conjunction(
@@ -81,7 +81,7 @@ def _search(X: Bools, y: Bools, deadline: float) -> BestConjunction:
     n, zeros = X.shape[1], X.size - int(np.count_nonzero(X))
     work: dict[Iterator[float], float] = {iter(Branching(X, y, best)): 0}
     if 0 < zeros <= min(10 * len(X), X.size / 6, _MANY_ZEROS):
-        first = n > _FEW_VARIABLES and zeros <= min(X.size / 8, _FEW_ZEROS)
+        first = n > _FEW_VARIABLES and zeros <= min(5 * len(X), X.size / 8, _FEW_ZEROS)
         lead = UPDATES * update_work(zeros)
         work[relax(X, y, best)] = -lead if first else 200 + lead
 
