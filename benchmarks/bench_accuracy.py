@@ -12,7 +12,7 @@ from noisypac.estimators import MisfitWarning
 PEERS = {
     tree: "Tree",
     forest: "Forest",
-    boosting: "Boosting",
+    boosting: "Boost",
     cleanlab: "cleanlab",
     Ripper: "RIPPER",
 }
