@@ -77,13 +77,11 @@ class Branching:
         if not options:
             return
         options.sort(reverse=True)
-        if options[0][0] > to_beat:
-            self._best.variables = tuple(sorted([*chosen, options[0][2]]))
-            self._best.disagreements = self._n_positives - options[0][0]
+        best, n_positives = self._best, self._n_positives
+        best.offer((*chosen, options[0][2]), n_positives - options[0][0])
 
         # The negatives that survive option i and all later ones together.
         stubborn = list(accumulate((o[4] for o in reversed(options)), and_))[::-1]
-        best, n_positives = self._best, self._n_positives
         for i, (_, kept, j, p, n) in enumerate(options[:-1]):
             if kept - stubborn[i].bit_count() <= n_positives - best.disagreements:
                 continue

@@ -71,7 +71,7 @@ def relax(X: Bools, y: Bools, best: Incumbent) -> Iterator[float]:
         plus, minus = (table.within(chosen, free) for table in tables)
         lost = tables[0].size - plus.size
         best.nodes += 1
-        best.offer(chosen, lost + minus.size)
+        best.offer(np.flatnonzero(chosen), lost + minus.size)
         bound, slack, levels = yield from _bound(
             plus, minus, levels * free, best, chosen, lost, updates
         )
@@ -113,7 +113,7 @@ def _bound(
             rounded = levels > _FULL / 2
             wrong = np.count_nonzero(plus.by_row(rounded)) + minus.size
             wrong -= np.count_nonzero(minus.by_row(rounded))
-            best.offer(chosen | rounded, lost + int(wrong))
+            best.offer(np.flatnonzero(chosen | rounded), lost + int(wrong))
         if bound > best.disagreements - 1 + _ROUNDING:
             break
         push = 0.7 * np.log((offers + 1e-3) / (costs + 1e-3)) + 0.8 * step

@@ -1,5 +1,6 @@
 """What a search for the best conjunction returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 
@@ -50,10 +51,10 @@ class Incumbent:
     disagreements: int
     nodes: int = 0
 
-    def offer(self, chosen: Bools, disagreements: int) -> None:
-        """Keep the conjunction of the chosen variables, if it is better."""
+    def offer(self, variables: Iterable[int], disagreements: int) -> None:
+        """Keep the conjunction of these variables, if it is better."""
         if disagreements < self.disagreements:
-            self.variables = tuple(np.flatnonzero(chosen).tolist())
+            self.variables = tuple(sorted(map(int, variables)))
             self.disagreements = disagreements
 
     def result(self, X: Bools, y: Bools, *, optimal: bool) -> BestConjunction:
