@@ -12,8 +12,10 @@ from noisypac._types import Counts, Floats
 _BLOCK = 2**16
 # The number of walks side by side at which NumPy's cost per call is small.
 _BATCH = 512
-# The steps in a segment, and the most slots for them that a state starts with.
-_SEGMENT = _MOST_SHARE = 32
+# The steps in a segment.
+_SEGMENT = 32
+# The most slots for segments that a state starts with.
+_MOST_SHARE = 32
 # The slots that busy states may add.
 _SPARE_SLOTS = 2**15
 # The moves of a sticky chain that are drawn at once.
