@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 
 from benchmarks.classifiers import Ripper, boosting, cleanlab, forest, ours, tree
+from benchmarks.harness import markdown
 from benchmarks.tables import FIRST_SEED, planted, wide
 from noisypac.estimators import MisfitWarning
 
@@ -43,11 +44,6 @@ def measure(learn, problems):
         times.append(time.perf_counter() - start)
         errors.append(problem.error(model))
     return np.array(errors), np.median(times)
-
-
-def markdown(names, rows):
-    for cells in [names, [":--"] + ["--:"] * (len(names) - 1), *rows]:
-        yield f"| {' | '.join(map(str, cells))} |"
 
 
 def table():

@@ -4,7 +4,7 @@ import tracemalloc
 
 import numpy as np
 
-from benchmarks.harness import timed
+from benchmarks.harness import markdown, timed
 from benchmarks.tables import FIRST_SEED, planted
 from noisypac import (
     Clauses,
@@ -102,9 +102,9 @@ def measure(job):
 
 
 def table():
-    yield "| Call | Size | Time (ms) | Memory (MB) |"
-    yield "|:--|:--|--:|--:|"
+    rows = []
     for name, size, unit, prepare in CASES:
         small, large = (measure(prepare(n)) for n in (size, 10 * size))
-        cells = map(" → ".join, zip(small, large, strict=True))
-        yield f"| {name} | {size:,} {unit} | {' | '.join(cells)} |"
+        pairs = map(" → ".join, zip(small, large, strict=True))
+        rows.append([name, f"{size:,} {unit}", *pairs])
+    return markdown(["Call", "Size", "Time (ms)", "Memory (MB)"], rows, left=2)

@@ -35,3 +35,10 @@ def compare(work, ours, peer, theirs, *, same):
     (our_answer, our_time), (their_answer, their_time) = timed(ours), timed(theirs)
     assert same(our_answer, their_answer), f"{work}: {peer} gave another answer"
     return Comparison(work, peer, our_time, their_time)
+
+
+def markdown(names, rows, left=1):
+    """The lines of a table. Columns after the first `left` are set to the right."""
+    rule = [":--"] * left + ["--:"] * (len(names) - left)
+    for cells in [names, rule, *rows]:
+        yield f"| {' | '.join(map(str, cells))} |"
