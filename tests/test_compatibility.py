@@ -34,7 +34,7 @@ def test_a_documented_name_takes_the_same_arguments(line):
             assert p.kind in (old[key].kind, p.POSITIONAL_OR_KEYWORD)
             assert old[key].default in (p.empty, ..., p.default)
         elif not key.startswith("_") and key != "prefix":  # only W makes a Ranking
-            assert p.default is not p.empty
+            assert p.default is not p.empty or p.kind == p.VAR_POSITIONAL
 
 
 def test_attributes_set_on_instances_remain():

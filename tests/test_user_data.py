@@ -41,6 +41,8 @@ PAIRED = {
     "hoeffding": lambda mix: tails.hoeffding(COUNTS, mix(SHARES)),
     "limits": lambda mix: tails.clopper_pearson(COUNTS, mix(COUNTS) + 9, alpha=0.1),
     "fails": lambda mix: pac.experiments.fails(COUNTS > 1, mix(COUNTS) > 2),
+    "audit": lambda mix: pac.audit(Y, Y, mix(Y)),
+    "path": lambda mix: pac.long_run_interval(Y, mix(Y), states=[0, 1], delta=0.1),
     "losses": lambda mix: LINES.losses(SHARES, mix(SHARES)),
 }
 
@@ -48,8 +50,10 @@ PAIRED = {
 @pytest.mark.parametrize("call", PAIRED.values(), ids=PAIRED)
 def test_rows_in_another_order_are_not_paired_by_position(call):
     call(lambda rows: rows.iloc[np.arange(len(rows))])
-    with pytest.raises(ValueError, match="same labels in different orders"):
-        call(lambda rows: rows[::-1])
+    call(lambda rows: rows.rename(index=str))
+    for name in int, str, float, "{:04}".format:
+        with pytest.raises(ValueError, match="same labels in different orders"):
+            call(lambda rows, name=name: rows[::-1].rename(index=name))
 
 
 @pytest.mark.parametrize("dtype", [None, "category"])
@@ -91,7 +95,9 @@ def test_value_counts_of_a_frame_are_not_paired_with_the_wrong_rows(columns):
 def test_every_kind_of_index_is_compared(index):
     counts = COUNTS.set_axis(index)
     assert Sample([7, 8, 9], counts, counts.copy()).size == 12
-    assert Sample([7, 8, 9], counts, counts.set_axis([4, 5, 6])).size == 12
+    assert Sample([7, 8, 9], counts, COUNTS).size == 12
+    with pytest.raises(ValueError, match="different indexes"):
+        Sample([7, 8, 9], counts, counts.set_axis([4, 5, 6]))
     with pytest.raises(ValueError, match="different orders"):
         Sample([7, 8, 9], counts, counts.iloc[::-1])
 
@@ -110,25 +116,13 @@ FRAMES = [pd.DataFrame, pl.DataFrame, pa.table]
 
 
 @pytest.mark.parametrize("make", FRAMES)
-def test_reordered_columns_are_refused(make):
+def test_the_classifier_refuses_reordered_columns(make):
     frame, reordered = (make(BITS[[*c]].to_dict("list")) for c in ("abc", "cba"))
     model = KCNFClassifier(random_state=0).fit(frame, pl.Series(Y.tolist()))
     assert "a and b" in model.rule_
     assert np.array_equal(model.predict(frame[:9]), Y[:9])
-    found = pac.shortest_description(CLAUSES, SAMPLE, rng=0)
-    for call in [
-        model.predict,
-        CLAUSES.formula("a"),
-        CLAUSES[0],
-        CLAUSES.falsified,
-        lambda X: pac.eliminate_clauses(CLAUSES, X, Y),
-        lambda X: pac.eliminate_clauses(CLAUSES, Sample.from_arrays(X, Y)),
-        lambda X: pac.noise_test(CLAUSES, Sample(X, Y, ~Y), found),
-        lambda X: Sample.from_arrays(X, Y).disagreements(found),
-    ]:
-        call(frame)
-        with pytest.raises(ValueError, match="order"):
-            call(reordered)
+    with pytest.raises(ValueError, match="order"):
+        model.predict(reordered)
 
 
 @pytest.mark.parametrize("make", FRAMES)
@@ -140,7 +134,7 @@ def test_dates_beside_numbers_stay_dates(make):
 
 def test_a_missing_date_is_not_a_state():
     days = np.array(["2020-01-01", "NaT", "2020-01-01"], "datetime64[ns]")
-    with pytest.raises(ValueError, match=r"no missing entry, got NaT at sequence\[1\]"):
+    with pytest.raises(ValueError, match="no missing entry, got one in row 1"):
         MarkovChain.fit(pd.Series(days))
 
 
@@ -175,10 +169,10 @@ def test_numbers_beside_text_stay_numbers(X):
 
 @pytest.mark.parametrize(
     ("odd", "message"),
-    [(np.nan, "no missing entry"), (3, "all strings or all numbers")],
+    [(np.nan, "no missing entry.* row 2"), (3, r"\['dry', 'wet', 3\] have no order")],
 )
 def test_an_odd_entry_among_words_is_not_a_state(odd, message):
-    with pytest.raises(ValueError, match=rf"{message}, .* at sequence\[2\]"):
+    with pytest.raises((ValueError, TypeError), match=message):
         MarkovChain.fit(["dry", "wet", odd, "dry", "wet", "dry"])
 
 

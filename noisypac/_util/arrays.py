@@ -1,32 +1,47 @@
 """Reading arguments as arrays. An error names the first bad entry and its place."""
 
-import math
-from collections.abc import Callable
 from numbers import Real
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from noisypac._util.checks import check_entries, is_whole, quote
-from noisypac._util.frames import stack_columns
+from noisypac._util.checks import is_whole, quote
+from noisypac._util.columns import (
+    as_series,
+    holds_each,
+    is_filled,
+    read_column,
+    to_numpy,
+)
+from noisypac._util.frames import (
+    frame_columns,
+    frame_header,
+    frame_index,
+    row_name,
+    with_names,
+)
 from noisypac._util.types import Bools, Counts, Floats, Points, Rule
 
 T = TypeVar("T", bound=np.generic)
 
 
-def holds_each(test: Callable[[Any], bool], values: NDArray[Any]) -> Bools:
-    """A test's result at each entry. Unlike `np.vectorize`, it is silent on NaN."""
-    results = np.fromiter(map(test, values.astype(object).flat), bool, values.size)
-    return results.reshape(values.shape)
+def check_all(
+    name: str, values: NDArray[Any], ok: Any, must: str, source: Any = None
+) -> None:
+    """Refuse `values` at the first entry where `ok` is false.
 
-
-def check_all(name: str, values: NDArray[Any], ok: Any, must: str) -> None:
-    """Refuse `values` at the first entry where `ok` is false."""
-    if not np.all(ok):
-        index = tuple(int(i) for i in np.argwhere(~np.asarray(ok))[0])
-        where = f" at {name}{list(index)}" if index else ""
-        raise ValueError(f"{name} must {must}, got {quote(values[index])}{where}")
+    If they were read from a frame or a series, that `source` names the entry.
+    """
+    if np.all(ok):
+        return
+    place = tuple(int(i) for i in np.argwhere(~np.asarray(ok))[0])
+    where = f" at {name}{list(place)}" if place else ""
+    index, header = frame_index(source), frame_header(source)
+    if header or index is not None:
+        column = f"[{header[place[1]]!r}]" if place[1:] else ""
+        where = f" in {row_name(index, place[0])} of {name}{column}"
+    raise ValueError(f"{name} must {must}, got {quote(values[place])}{where}")
 
 
 def check_shape(
@@ -48,29 +63,6 @@ def check_shape(
     return values
 
 
-def _to_numpy(name: str, values: Any) -> NDArray[Any]:
-    """An array from a list, a data frame, or a masked or sparse array."""
-    if type(values) is np.ndarray:
-        return values
-    if np.ma.isMaskedArray(values):
-        masked = np.ma.getmaskarray(values)
-        check_all(name, np.asanyarray(values), ~masked, "have no masked entry")
-    if hasattr(values, "toarray"):
-        check_entries(f"the size of the sparse {name}", math.prod(values.shape))
-        values = values.toarray()
-    if hasattr(values, "columns"):
-        values = stack_columns(values)
-    try:
-        result = np.asarray(values)
-    except ValueError as error:
-        raise ValueError(f"{name} must have rows of one length") from error
-    if result.dtype.kind in "SU":  # one word would turn every number to text
-        objects = np.array(values, object)
-        if not holds_each(lambda v: isinstance(v, str | bytes), objects).all():
-            return objects
-    return result
-
-
 def frozen(values: NDArray[Any], dtype: type | None = None) -> NDArray[Any]:
     """A read-only array whose memory no one else can write to, by at most one copy."""
     if values.flags.writeable or values.base is not None or dtype is not None:
@@ -80,26 +72,34 @@ def frozen(values: NDArray[Any], dtype: type | None = None) -> NDArray[Any]:
 
 
 def as_array(name: str, values: ArrayLike) -> NDArray[Any]:
-    """An array with no missing entry."""
-    result = _to_numpy(name, values)
-    if result.dtype.kind in "fcmM":
-        check_all(name, result, ~np.isnan(result), "have no missing entry")
-    elif result.dtype == object:
-        present = holds_each(is_present, result)
-        check_all(name, result, present, "have no missing entry")
+    """An array with no missing entry.
+
+    In a vector, blank text is kept: it is the empty word, which automata read.
+    """
+    if not isinstance(values, np.ndarray | list | tuple | Real):
+        if as_series(values) is not None:
+            return read_column(name, values, blanks=False).complete().values
+        if columns := frame_columns(values):
+            return _stack(name, columns, frame_header(values))
+    result = to_numpy(name, values)
+    if result.dtype.kind not in "biu":
+        filled = is_filled(result, blanks=result.ndim > 1)
+        check_all(name, result, filled, "have no missing entry")
     return result
 
 
-def is_present(value: Any) -> bool:
-    # NaN differs from itself, and pandas' NA compares as NA.
-    same = value == value
-    return value is not None and (same is True or same is np.True_)
-
-
-def is_placeholder(value: object) -> bool:
-    """Whether this is what people or programs write in an empty cell."""
-    words = {"-", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"}
-    return isinstance(value, str) and value.strip().lower() in words
+def _stack(name: str, cells: list[Any], header: tuple[Any, ...]) -> NDArray[Any]:
+    """A frame's columns side by side, as objects unless they are of one kind."""
+    columns = [
+        read_column(f"{name}[{key!r}]", column).complete()
+        for key, column in zip(header, cells, strict=True)
+    ]
+    kinds = {column.values.dtype.kind for column in columns}
+    if len(kinds) == 1 or kinds <= set("biuf"):
+        stacked = np.array([column.values for column in columns]).T
+        if len(kinds) == 1 or np.all(np.abs(stacked) < 2**53):  # or else floats round
+            return stacked
+    return np.array([np.fromiter(c.as_python(c.values), object) for c in columns]).T
 
 
 def as_floats(name: str, values: ArrayLike) -> Floats:
@@ -107,14 +107,21 @@ def as_floats(name: str, values: ArrayLike) -> Floats:
     result = as_array(name, values)
     if result.dtype.kind not in "biuf":
         numeric = holds_each(lambda v: isinstance(v, Real), result)
-        check_all(name, result, numeric, "hold numbers")
+        check_all(name, result, numeric, "hold numbers", values)
     return result.astype(np.float64)
+
+
+def as_finite(name: str, values: ArrayLike) -> Floats:
+    """An array of finite floats."""
+    result = as_floats(name, values)
+    check_all(name, result, np.isfinite(result), "be finite", values)
+    return result
 
 
 def as_probabilities(name: str, values: ArrayLike) -> Floats:
     """An array of numbers from 0 to 1."""
     result = as_floats(name, values)
-    check_all(name, result, (result >= 0) & (result <= 1), "lie in [0, 1]")
+    check_all(name, result, (result >= 0) & (result <= 1), "lie in [0, 1]", values)
     return result
 
 
@@ -126,7 +133,7 @@ def rounding_of(values: ArrayLike) -> float:
 def as_distribution(name: str, values: ArrayLike) -> Floats:
     """A vector that sums to 1 up to rounding, renormalised."""
     result = check_shape(name, as_floats(name, values), outcomes=None)
-    check_all(name, result, result >= 0, "not be negative")
+    check_all(name, result, result >= 0, "not be negative", values)
     total = float(result.sum())
     if not abs(total - 1) <= rounding_of(values):
         raise ValueError(f"{name} must sum to 1, got a sum of {total!r}")
@@ -135,37 +142,43 @@ def as_distribution(name: str, values: ArrayLike) -> Floats:
 
 def as_counts(name: str, values: ArrayLike, least: int = 0) -> Counts:
     """An array of whole numbers: int64 if they fit, or else Python ints."""
-    result = _to_numpy(name, values)
+    result = as_array(name, values)
     must = f"hold whole numbers of at least {least}"
     if result.dtype.kind in "uf" and np.all(np.abs(result) < np.float64(2**53)):
-        check_all(name, result, result % 1 == 0, must)
+        check_all(name, result, result % 1 == 0, must, values)
         result = result.astype(np.int64)
     elif result.dtype.kind == "f" and not isinstance(values, np.ndarray):
         result = np.array(values, dtype=object)  # keeps ints past 2**63 exact
     if result.dtype.kind not in "bi" and set(map(type, result.flat)) != {int}:
-        check_all(name, result, holds_each(is_whole, result), must)
+        check_all(name, result, holds_each(is_whole, result), must, values)
         result = np.vectorize(int, otypes=[object])(result)
-    check_all(name, result, result >= least, must)
+    check_all(name, result, result >= least, must, values)
     if result.dtype == object and result.max(initial=0) >= 2**63:
         return result
     return result.astype(np.int64, copy=False)
 
 
-def as_points(name: str, values: ArrayLike) -> Points:
-    """An array with one point to a row."""
+def as_points(name: str, values: ArrayLike, *, own: bool = False) -> Points:
+    """An array with one point to a row, which keeps the names that a frame gave it.
+
+    With `own`, it is `frozen`.
+    """
     result = as_array(name, values)
     if result.ndim == 0:
         raise ValueError(
             f"{name} must be an array with one point to a row, got {quote(values)}"
         )
-    return result
+    result = frozen(result) if own else result
+    points: Points = with_names(result, frame_header(values), frame_index(values))
+    return points
 
 
 def as_bits(name: str, values: ArrayLike) -> Bools:
     """An array of Booleans, given as such or as 0 and 1."""
     result = as_array(name, values)
     if result.dtype != bool:
-        check_all(name, result, (result == 0) | (result == 1), "hold only 0 and 1")
+        is_bit = (result == 0) | (result == 1)
+        check_all(name, result, is_bit, "hold only 0 and 1", values)
     return result.astype(bool, copy=False)
 
 
@@ -184,7 +197,7 @@ def as_labels(name: str, values: ArrayLike) -> Bools:
     positive: Bools = result == 1
     negative = result == (0 if np.any(result == 0) else -1)
     must = "hold only False and True, only 0 and 1, or only -1 and 1"
-    check_all(name, result, positive | negative, must)
+    check_all(name, result, positive | negative, must, values)
     return positive
 
 
@@ -198,7 +211,7 @@ def predict(name: str, rule: Rule, rows: Points, batch: bool = True) -> Bools:
 
 def as_vector(name: str, values: ArrayLike) -> Floats:
     """A vector of floats."""
-    return as_floats(name, as_column(name, values))
+    return as_column(name, as_floats(name, values))
 
 
 def plain(values: Any) -> Any:

@@ -1,8 +1,10 @@
 """Checks of single values. An error names the argument, its value and its range."""
 
 import math
+from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -23,6 +25,12 @@ def quote(value: object) -> str:
     if isinstance(value, int) and abs(value) >= 10**6:
         return f"{value:,}" if abs(value) < 10**30 else f"about {Decimal(value):.3e}"
     return repr(value)
+
+
+def listing(values: Collection[object], most: int = 8) -> str:
+    """The first few values, as an error message shows them."""
+    more = ["..."] * (len(values) > most)
+    return f"[{', '.join([*map(quote, islice(values, most)), *more])}]"
 
 
 def _number(name: str, value: Any) -> Any:

@@ -4,10 +4,10 @@ import math
 import operator
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, combinations, islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from noisypac._kernels.formulas import satisfy_all, satisfy_chosen
 from noisypac._util.arrays import as_bits, as_counts, check_all, check_shape, frozen
 from noisypac._util.checks import check_int, check_type, quote
-from noisypac._util.frames import check_column_order
+from noisypac._util.frames import frame_header, pick_columns
 from noisypac._util.limits import MAX_BITS, MAX_CLAUSES, MAX_LITERALS
 from noisypac._util.types import Bools, Ints
 
@@ -61,9 +61,10 @@ class Clause:
     variables: tuple[int, ...]
     negated: tuple[bool, ...]
     names: tuple[str, ...]
+    columns: tuple[Any, ...] = field(default=(), compare=False)
 
     def __call__(self, points: ArrayLike) -> Bools:
-        rows = assignments(points, self.names)
+        rows = assignments(points, self)
         return np.asarray((rows[:, self.variables] != self.negated).any(axis=1))
 
     def __str__(self) -> str:
@@ -87,9 +88,9 @@ class Clauses:
     k : int
         The most literals in a clause. More than 2·10**7 clauses are refused.
     names : iterable of str, optional
-        The variables' names, such as a DataFrame's columns. The default is
-        x1, x2, and so on. Columns are read by position, and a frame that has these
-        names in another order is refused, as is a `Sample` made from one.
+        The variables' names, by which they are picked from a data frame, or from a
+        `Sample` made from one. The default is x1, x2, and so on, and then a frame
+        that lacks those names is read by position, as an array is.
 
     Examples
     --------
@@ -106,6 +107,8 @@ class Clauses:
         )
         self.n, self.k = int(n), int(min(n, k))
         self.names = _names(names, self.n)
+        #: The names that a frame's columns must have, if any.
+        self.columns: tuple[Any, ...] = () if names is None else self.names
         sizes = (math.comb(self.n, j) << j for j in range(1, self.k + 1))
         #: The clauses of j literals are numbered from starts[j - 1] up to starts[j].
         self.starts = tuple(accumulate(sizes, initial=0))
@@ -167,7 +170,7 @@ class Clauses:
                 (word[1:].strip(), True) if word[:1] in "~¬" else (word, False)
                 for word in words
             ]
-        signs = {self._columns.get(name, -1): sign for name, sign in literals}
+        signs = {self._places.get(name, -1): sign for name, sign in literals}
         if -1 in signs or not len(signs) == len(literals) <= self.k:
             raise ValueError(
                 f"clause must join at most {self.k} different variables out of "
@@ -202,7 +205,7 @@ class Clauses:
         array([[ True, False],
                [ True,  True]])
         """
-        rows = assignments(points, self.names)
+        rows = assignments(points, self)
         some = np.arange(len(self)) if indices is None else indices
         check_int("clauses * points", np.size(some) * len(rows), 0, MAX_BITS)
         false = np.ones((np.size(some), len(rows)), bool)
@@ -213,7 +216,7 @@ class Clauses:
         return false
 
     @cached_property
-    def _columns(self) -> dict[str, int]:
+    def _places(self) -> dict[str, int]:
         return {name: i for i, name in enumerate(self.names)}
 
     @cached_property
@@ -258,7 +261,9 @@ class Clauses:
 
     def _clause(self, literals: list[int]) -> Clause:
         variables = tuple(abs(i) - 1 for i in literals if i)
-        return Clause(variables, tuple(i < 0 for i in literals if i), self.names)
+        return Clause(
+            variables, tuple(i < 0 for i in literals if i), self.names, self.columns
+        )
 
     def __repr__(self) -> str:
         return (
@@ -319,7 +324,7 @@ class CNF:
 
     def __call__(self, points: ArrayLike) -> Bools:
         """True at the points that falsify none of the chosen clauses."""
-        rows, chosen = assignments(points, self.clauses.names), self.chosen
+        rows, chosen = assignments(points, self.clauses), self.chosen
         used = np.flatnonzero(np.atleast_2d(chosen).any(axis=0))
         literals = self.clauses.literals(used)
         if chosen.ndim == 1:
@@ -374,11 +379,17 @@ class CNF:
         return f"CNF({size}{_some(self._terms(), ' ∧ ') or 'true'})"
 
 
-def assignments(points: ArrayLike, names: tuple[str, ...]) -> Bools:
-    """Points as rows of bits, one for each of the named variables."""
-    check_column_order(points, names)
-    rows = as_bits("points", points)
-    return check_shape("points", rows, points=None, variables=len(names))
+def pick_variables(points: Any, owner: Clause | Clauses) -> Any:
+    """The columns of a table that stand for the variables, in their order."""
+    header = frame_header(points)
+    has_names = bool(header) and set(owner.names) <= set(header)
+    return pick_columns(points, owner.columns or owner.names * has_names)
+
+
+def assignments(points: ArrayLike, owner: Clause | Clauses) -> Bools:
+    """Points as rows of bits, one for each variable."""
+    rows = as_bits("points", pick_variables(points, owner))
+    return check_shape("points", rows, points=None, variables=len(owner.names))
 
 
 def _names(names: Iterable[str] | None, n: int) -> tuple[str, ...]:

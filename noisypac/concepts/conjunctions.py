@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from noisypac._util.arrays import as_bits, check_shape
 from noisypac._util.checks import check_int
 from noisypac._util.types import Bools
+from noisypac.concepts.rules import BitRule
 
 
 @dataclass(frozen=True)
-class Conjunction:
+class Conjunction(BitRule):
     """The rule that is true where all the columns in `variables` are 1.
 
     Examples
@@ -27,11 +27,5 @@ class Conjunction:
         object.__setattr__(self, "variables", columns)
 
     def __call__(self, X: ArrayLike) -> Bools:
-        rows, width = as_bit_table(X), max(self.variables, default=-1) + 1
-        check_int("the number of columns in X", rows.shape[1], width)
+        rows = self._read(X, max(self.variables, default=-1) + 1)
         return np.asarray(rows[:, list(self.variables)].all(axis=1))
-
-
-def as_bit_table(X: ArrayLike) -> Bools:
-    """Points as rows of bits."""
-    return check_shape("X", as_bits("X", X), examples=None, variables=None)

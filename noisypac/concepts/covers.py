@@ -10,9 +10,8 @@ from numpy.typing import ArrayLike
 
 from noisypac._util.arrays import (
     as_column,
-    as_floats,
+    as_finite,
     as_probabilities,
-    check_all,
     check_shape,
 )
 from noisypac._util.blocks import progress
@@ -48,10 +47,9 @@ def greedy_cover(values: ArrayLike, radius: float) -> Ints:
     >>> greedy_cover([[0, 0], [0, 0.2], [1, 0.5], [0.9, 0.5]], 0.1)
     array([0, 2])
     """
-    rows = as_floats("values", values)
+    rows = as_finite("values", values)
     check_shape("values", rows, functions=None, points=None)
     check_int("the number of points", rows.shape[1])
-    check_all("values", rows, np.isfinite(rows), "be finite")
     radius = check_between("radius", radius, 0, math.inf, "[)")
     # Rows are at least as far apart as their means, so only a band can be near.
     means = rows.mean(axis=1)
@@ -93,7 +91,7 @@ class LineCover:
         return len(self.slopes)
 
     def __call__(self, x: ArrayLike) -> Floats:
-        points = as_probabilities("x", as_column("x", x))
+        points = as_column("x", as_probabilities("x", x))
         check_entries("lines times points", len(self) * len(points))
         values = np.outer(self.slopes, points)
         values += self.intercepts[:, None]
@@ -245,9 +243,8 @@ def _examples(
     x: ArrayLike, y: ArrayLike, weights: ArrayLike | None
 ) -> tuple[Floats, Floats, Floats]:
     check_aligned(x=x, y=y, weights=weights)
-    x, y = (as_probabilities(n, as_column(n, v)) for n, v in [("x", x), ("y", y)])
+    x, y = (as_column(n, as_probabilities(n, v)) for n, v in [("x", x), ("y", y)])
     n = check_int("len(x)", len(x))
-    w = np.full(n, 1 / n) if weights is None else as_floats("weights", weights)
-    check_all("weights", w, np.isfinite(w), "be finite")
+    w = np.full(n, 1 / n) if weights is None else as_finite("weights", weights)
     check_shape("y", y, examples=n)
     return x, y, check_shape("weights", w, batch=True, examples=n)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from noisypac._util.arrays import as_floats, check_all, check_shape, frozen
+from noisypac._util.arrays import as_finite, check_shape, frozen
 from noisypac._util.checks import check_between
-from noisypac._util.frames import check_column_order
-from noisypac._util.types import Bools, Floats
+from noisypac._util.frames import pick_columns
+from noisypac._util.types import Bools
 
 
 class Halfspace:
@@ -23,8 +23,7 @@ class Halfspace:
     intercept : float, default 0
         With 0, the boundary passes through the origin.
     names : iterable, optional
-        The names of the columns. A data frame that has them in another order is
-        refused.
+        The names of the columns, by which they are picked from a data frame.
 
     Examples
     --------
@@ -46,8 +45,7 @@ class Halfspace:
             check_shape("weights", vector, names=len(self.names))
 
     def __call__(self, X: ArrayLike) -> Bools:
-        check_column_order(X, self.names)
-        rows = as_finite("X", X)
+        rows = as_finite("X", pick_columns(X, self.names))
         check_shape("X", rows, points=None, weights=len(self.weights))
         return np.asarray(rows @ self.weights + self.intercept >= 0)
 
@@ -59,10 +57,3 @@ class Halfspace:
         if self.intercept:
             terms.append(f"{self.intercept:.3g}")
         return f"Halfspace({' + '.join(terms).replace('+ -', '- ')} ≥ 0)"
-
-
-def as_finite(name: str, values: ArrayLike) -> Floats:
-    """An array of finite floats."""
-    result = as_floats(name, values)
-    check_all(name, result, np.isfinite(result), "be finite")
-    return result

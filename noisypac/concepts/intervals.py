@@ -1,6 +1,6 @@
 """Thresholds and unions of intervals on the real line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
 from typing import Any, Protocol
@@ -8,8 +8,15 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from noisypac._util.arrays import as_probabilities, as_vector, check_all
+from noisypac._util.arrays import (
+    as_column,
+    as_finite,
+    as_probabilities,
+    as_vector,
+    check_all,
+)
 from noisypac._util.checks import check_int, check_type, quote
+from noisypac._util.frames import pick_columns
 from noisypac._util.limits import MAX_LISTED_RULES
 from noisypac._util.types import Bools, Floats
 from noisypac.concepts.finite import FiniteClass
@@ -34,6 +41,8 @@ class Intervals:
     ----------
     cuts : array_like
         Numbers in increasing order, which may be infinite. Equal cuts cancel.
+    columns : tuple, optional
+        The name of the one column to pick from a data frame.
 
     Examples
     --------
@@ -45,17 +54,20 @@ class Intervals:
     """
 
     cuts: tuple[float, ...]
+    columns: tuple[Any, ...] = field(compare=False)
 
-    def __init__(self, cuts: ArrayLike) -> None:
+    def __init__(self, cuts: ArrayLike, *, columns: tuple[Any, ...] = ()) -> None:
         values = as_vector("cuts", cuts)
         rising = values >= np.maximum.accumulate(values)
         check_all("cuts", values, rising, "be in increasing order")
         distinct, copies = np.unique(values, return_counts=True)
         kept = distinct[(copies % 2 == 1) & (distinct < np.inf)]
         object.__setattr__(self, "cuts", tuple(kept.tolist()))
+        object.__setattr__(self, "columns", columns)
 
     def __call__(self, x: ArrayLike) -> Bools:
-        labels: Bools = np.searchsorted(self.cuts, as_vector("x", x)) % 2 == 1
+        points = as_vector("x", pick_columns(x, self.columns))
+        labels: Bools = np.searchsorted(self.cuts, points) % 2 == 1
         return labels
 
     def distance(self, other: "Intervals", distribution: LineDistribution) -> float:
@@ -91,8 +103,7 @@ def cut_rules(points: ArrayLike, n_cuts: int) -> FiniteClass:
     >>> cut_rules([1, 2, 3], 1)
     FiniteClass(4 rules: never; -inf < x; 1 < x; 2 < x)
     """
-    values = as_vector("points", points)
-    check_all("points", values, np.isfinite(values), "be finite")
+    values = as_column("points", as_finite("points", points))
     places = np.append(-np.inf, np.unique(values))[:-1].tolist()
     n_cuts = min(check_int("n_cuts", n_cuts, 0), len(places))
     check_int(

@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 
 from noisypac._util.checks import check_int, quote
 from noisypac._util.types import Bools
-from noisypac.concepts.conjunctions import as_bit_table
+from noisypac.concepts.rules import BitRule
 
 
 @dataclass(frozen=True)
-class DecisionList:
+class DecisionList(BitRule):
     """The rule that gives a point the label of the first test that it passes.
 
     These are the lists of Rivest (1987) in which each test reads one bit.
@@ -40,8 +40,7 @@ class DecisionList:
         object.__setattr__(self, "default", _bit("default", self.default))
 
     def __call__(self, X: ArrayLike) -> Bools:
-        rows = as_bit_table(X)
-        check_int("the number of columns in X", rows.shape[1], self._width)
+        rows = self._read(X, self._width)
         labels = np.full(len(rows), self.default)
         for variable, value, label in reversed(self.items):
             labels[rows[:, variable] == value] = label

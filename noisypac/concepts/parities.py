@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from noisypac._util.checks import check_int, check_type
 from noisypac._util.types import Bools
-from noisypac.concepts.conjunctions import as_bit_table
+from noisypac.concepts.rules import BitRule
 
 
 @dataclass(frozen=True)
-class Parity:
+class Parity(BitRule):
     """The rule that is true where an odd number of the columns in `variables` are 1.
 
     Examples
@@ -30,8 +30,7 @@ class Parity:
         object.__setattr__(self, "variables", tuple(columns))
 
     def __call__(self, X: ArrayLike) -> Bools:
-        rows, width = as_bit_table(X), max(self.variables, default=-1) + 1
-        check_int("the number of columns in X", rows.shape[1], width)
+        rows = self._read(X, max(self.variables, default=-1) + 1)
         return np.asarray(np.logical_xor.reduce(rows[:, list(self.variables)], axis=1))
 
     def distance(self, target: "Parity", distribution: Any) -> float:

@@ -1,12 +1,16 @@
 """What all rules share."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, cast
 
 from numpy.typing import ArrayLike
 
-from noisypac._util.arrays import predict
+from noisypac._util.arrays import as_bits, as_points, check_shape, predict
 from noisypac._util.blocks import blocks
+from noisypac._util.checks import check_int
+from noisypac._util.frames import pick_columns
 from noisypac._util.types import Bools, Points, Rule
 
 _LABELS_AT_ONCE = 2**24
@@ -15,12 +19,45 @@ _LABELS_AT_ONCE = 2**24
 class Fit:
     """A learner's result: its `rule`, and the working that led to it.
 
-    Call it on points to label them, or pass it wherever a rule is wanted.
+    Call it on points to label them, or pass it wherever a rule is wanted. If it was
+    learned from a data frame, it picks the columns of another frame by name.
     """
 
     def __call__(self: Any, points: ArrayLike) -> Bools:
         labels: Bools = self.rule(points)
         return labels
+
+
+@dataclass(frozen=True)
+class BitRule:
+    """A rule on rows of bits, which picks a frame's `columns` by name if it has any."""
+
+    columns: tuple[Any, ...] = field(
+        default=(), kw_only=True, repr=False, compare=False
+    )
+
+    def _read(self, X: ArrayLike, width: int) -> Bools:
+        rows = as_bit_table(pick_columns(X, self.columns))
+        check_int("the number of columns in X", rows.shape[1], width)
+        return rows
+
+
+def as_bit_table(X: ArrayLike) -> Bools:
+    """Points as rows of bits."""
+    return check_shape("X", as_bits("X", X), examples=None, variables=None)
+
+
+def with_columns(rule: Rule, columns: tuple[Any, ...]) -> Rule:
+    """A rule that was written for an array of these columns, made to take a frame."""
+    if not columns:
+        return rule
+    if isinstance(rule, BitRule):
+        return replace(rule, columns=rule.columns or columns)
+    return partial(_apply_by_name, rule, columns)
+
+
+def _apply_by_name(rule: Rule, columns: tuple[Any, ...], points: Points) -> Bools:
+    return rule(as_points("points", pick_columns(points, columns)))
 
 
 def as_rule(rule: Any) -> Any:
@@ -29,7 +66,7 @@ def as_rule(rule: Any) -> Any:
 
 
 def underlying(rule: Any) -> Any:
-    """What reads the columns for a `Fit`: its formula, which it may negate, or rule."""
+    """Return ``fit.formula`` if there is one, or else ``fit.rule``."""
     has_formula = isinstance(rule, Fit) and hasattr(rule, "formula")
     return rule.formula if has_formula else as_rule(rule)
 

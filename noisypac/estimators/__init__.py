@@ -1,10 +1,24 @@
-"""The scikit-learn layer. It needs the extra ``noisypac[sklearn]``."""
+"""Short rules from real tables, by minimum description length.
 
-try:
-    from noisypac.estimators._features import ColumnWarning
-    from noisypac.estimators.classifier import KCNFClassifier, MisfitWarning
-except ModuleNotFoundError as error:
-    error.add_note("noisypac.estimators needs the extra noisypac[sklearn]")
-    raise
+The classifier and its warnings need the extra ``noisypac[sklearn]``.
+"""
 
-__all__ = ["ColumnWarning", "KCNFClassifier", "MisfitWarning"]
+from typing import Any
+
+from noisypac.estimators.clause_search import Description, shortest_description
+from noisypac.estimators.noise import noise_test
+
+__all__ = ["Description", "noise_test", "shortest_description"]
+__all__ += (_ADAPTER := ["ColumnWarning", "KCNFClassifier", "MisfitWarning"])
+
+
+def __getattr__(name: str) -> Any:
+    """Import scikit-learn, which is slow and optional, only when it is wanted."""
+    if name not in _ADAPTER:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    try:
+        import noisypac.estimators.classifier as adapter
+    except ModuleNotFoundError as error:
+        error.add_note(f"{name} needs the extra noisypac[sklearn]")
+        raise
+    return getattr(adapter, name)

@@ -1,37 +1,45 @@
 """The rule learner as a scikit-learn classifier."""
 
 import warnings
+from collections import defaultdict
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.class_weight import compute_class_weight
+from sklearn.exceptions import DataConversionWarning
 from sklearn.utils.validation import (
     check_consistent_length,
     check_is_fitted,
     validate_data,
 )
 
-from noisypac._util.checks import check_between, check_int, check_rng, quote
-from noisypac._util.frames import check_aligned, frame_columns, frame_header
+from noisypac._util.checks import check_between, check_int, check_rng
+from noisypac._util.classes import encode
+from noisypac._util.columns import read_column
+from noisypac._util.frames import check_aligned, frame_header, pick_columns
 from noisypac._util.types import Bools, Floats, Ints
 from noisypac.concepts import Clauses
-from noisypac.estimators._columns import (
-    check_table,
-    read_column,
+from noisypac.estimators.arguments import (
+    class_costs,
     read_labels,
     read_weights,
+    split_table,
 )
-from noisypac.estimators._features import Feature, choose_features
-from noisypac.estimators._fitted import FittedRule, Translator
-from noisypac.estimators._writing import Writer
-from noisypac.learners import Description
-from noisypac.learners.description.search import PENALTY
-from noisypac.learners.description.shortlist import DOUBT
-from noisypac.learners.tables.conditions import Coded, Table
-from noisypac.learners.tables.learner import TableLearner
+from noisypac.estimators.clause_search import PENALTY, Description, search_sketch
+from noisypac.estimators.encoding import Feature, choose_feature
+from noisypac.estimators.noise import DOUBT, find_pattern
+from noisypac.estimators.probabilities import HINTS, Chances
+from noisypac.estimators.refinement import refine
+from noisypac.estimators.rule import Rows, Table, TableRule
+from noisypac.estimators.sketch import Sketch
+from noisypac.estimators.thresholds import fix_threshold, place_thresholds
+from noisypac.estimators.writing import Writer, spell
+
+
+class ColumnWarning(DataConversionWarning):  # type: ignore[misc]
+    """A column was left out, or may not hold what you meant it to."""
 
 
 class MisfitWarning(UserWarning):
@@ -62,6 +70,9 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         What a mistake on each label costs. With "balanced" the two labels weigh the
         same in all, which finds a rule for a rare class where "always no" would
         otherwise win.
+    weights_are_counts : bool, default False
+        Whether `sample_weight` counts how often each row was seen. By default it
+        says only how much each row matters beside the others.
     random_state : int, Generator or RandomState, optional
         The source of the search's restarts.
 
@@ -70,7 +81,8 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     rule_ : str
         The rule, in the table's own column names and labels. Beside each line are
         the rows that it decides, and the share of their labels that agree. A row
-        may count in several lines.
+        may count in several lines. It is written for the rarer class, unless the rule
+        found for that class is longer, or fits clearly worse.
     rule_table_ : dict of lists
         The same, in the form "if any of", with the columns ``condition``, ``label``,
         ``rows`` and ``agreement``. A notebook shows it as a table. It can also be
@@ -95,23 +107,22 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Notes
     -----
     Numbers, dates, durations and ordered categories are compared with a threshold,
-    so give numeric codes the dtype ``category``. Text and other categories are
-    tested for being in a set of up to 32 values, each seen twice or more. An unseen
-    category is in no set. A missing or blank cell goes where the rule says. If `fit`
-    saw none in its column, it is below every threshold and in no set, and `predict`
-    warns of it. Dates that have a time zone are moved to the zone that `fit` saw.
+    so give numeric codes the dtype ``category``. Other categories are tested for being
+    in a set of up to 32 values, each seen twice or more. A missing or blank cell goes
+    where the rule says. A category or a missing cell that `fit` did not see is below
+    every threshold and in no set, and `predict` warns of it.
 
-    Text is read as numbers or dates if that can be done in one way only, as with
-    "70.5 kg" or "2021-03-01", but up to 12 whole numbers stay categories. A
-    `ColumnWarning` says when text is so read. It also names each column that is left
-    out: a constant, free text, an ID or a row number. An ID has over 30 values that
-    are text or whole numbers, and a name such as ``customer_id``. Integers are one by
-    any name if they exceed 2**53, or lie close together with no tie.
+    Text is a category, unless the whole column casts to numbers or to ISO dates with
+    nothing lost, as "02134" does not. If most of its values cast and some do not, it is
+    refused. What `fit` chooses binds `predict`. A `ColumnWarning` names each column
+    that is left out, such as a constant or free text. Numbers are never taken for an
+    ID, but there is a warning if the rule uses a column of distinct whole numbers.
 
-    No table is refused for its size. On a large one the first stage keeps the
-    questions most correlated with the label. The second grows the rule on about 30,000
-    rows, and goes on to the rest only if that rule explains them up to noise. Either
-    way, all the rows place the thresholds. A long fit shows a progress bar.
+    A sparse table may have 2.5·10**8 cells, and no other is refused for its size. On a
+    large one the first stage keeps the questions most correlated with the label. The
+    second grows the rule on about 30,000 rows, and goes on to the rest only if that
+    rule explains them up to noise. Either way, all the rows place the thresholds. A
+    long fit shows a progress bar. A pickled model may not load in another version.
 
     Examples
     --------
@@ -136,126 +147,152 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         n_bins: int | None = None,
         penalty: float = PENALTY,
         class_weight: Any = None,
+        weights_are_counts: bool = False,
         random_state: Any = None,
     ) -> None:
         self.k = k
         self.n_bins = n_bins
         self.penalty = penalty
         self.class_weight = class_weight
+        self.weights_are_counts = weights_are_counts
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn a rule from the table `X` and its labels `y`, and return self.
 
-        A `sample_weight` of whole numbers counts how often each row was seen, as
-        elsewhere in scikit-learn. Any other weights say only how much each row
-        matters beside the others, so divide survey weights by their mean.
+        Rows whose `sample_weight` is 0 are left out.
         """
         self.__dict__.pop("rule_", None)  # a failed refit leaves no half-fitted model
-        settings = self._settings()
-        features, codes, weights, repeats = self._read(X, y, sample_weight)
-        table = self._weigh(features, codes, weights, repeats)
+        k, n_bins, penalty, rng = self._settings()
+        given, table, repeats = self._encode(X, y, sample_weight)
 
-        learner = TableLearner(table, repeats, **settings)
-        rule, growth = learner.learn()
-        translator = Translator(features)
-        rule = translator.place(rule, growth)
-        self._fitted = FittedRule(
-            rule, translator.hints(growth), translator.queries, table
-        )
-        self._bits = growth.score(rule.terms)
+        sketch = Sketch(table, k, n_bins)
+        starts = search_sketch(sketch, repeats, penalty, rng)
+        found = refine(starts, sketch, repeats, k, penalty, rng)
+        rule = place_thresholds(found.rule, found.search)
+        self._bits = found.search.score(rule.terms)
+        self._rule = rule = table.affirm(rule.for_positive(k))
 
-        # What is reported counts the rows as given, whatever the class weights.
-        weights = weights * (repeats.sum() / weights.sum())
-        given = Table(table.columns, table.labels, weights)
-        says = given.says(rule)
-        self._count_noise(self._codes(says), codes, weights)
-        self.p_value_, side, pattern = learner.sketch.test(says, repeats)
-        labels = self.classes_.take([1 - self._positive, self._positive], mode="wrap")
-        writer = Writer(rule, given, translator.queries, labels.tolist())
-        self.rule_table_, self.rule_ = writer.table(), writer.text()
-        if self.p_value_ < DOUBT:
-            message = writer.misfit(self.p_value_, side, translator.add_term(pattern))
-            if repeats.max() > 1:
-                message += ". If sample_weight is not a count, divide it by its mean"
-            warnings.warn(message, MisfitWarning, stacklevel=2)
+        hints = [q for q, _ in found.search.promising(frozenset(), frozenset(), HINTS)]
+        hints = [q for q in hints if table.features[q.column].name]
+        for question in hints:
+            fix_threshold(table.features[question.column], question)
+        self._chances = Chances(rule, hints, table, found.search.rule_bits(rule.terms))
+        used = {q.column for q in self._chances.questions}
+        self._features = {i: table.features[i].trimmed() for i in used}
+        self._report(given, sketch, repeats)
         return self
 
-    def _read(
+    def _encode(
         self, X: Any, y: Any, sample_weight: Any
-    ) -> tuple[list[Feature], Ints, Floats, Floats]:
-        """The usable columns, and each row's class, weight and number of examples.
-
-        Rows of weight 0 are left out.
-        """
+    ) -> tuple[Table, Table, Floats]:
+        """The table as given, the same with class weights, and each row's examples."""
         check_aligned(X=X, y=y, sample_weight=sample_weight)
-        X = check_table(X)
+        X, columns = split_table(X)
         validate_data(self, X, y, skip_check_array=True)
         self._header = frame_header(X)
-        self.classes_, codes = read_labels(y)
-        check_consistent_length(X, codes)
-        weights = read_weights(sample_weight, len(codes))
-        repeats = np.sign(weights) if np.any(weights % 1) else weights
-        names = [
-            f"x{name}" if isinstance(name, Integral) else str(name)
-            for name in self._header or range(X.shape[1])
-        ]
-        columns = list(map(read_column, frame_columns(X) or X.T, names))
-        features, kept = choose_features(columns, repeats), repeats > 0
-        return features, codes[kept], weights[kept], repeats[kept]
+        self.classes_, column = read_labels(y)
+        classes = encode(column, self.classes_.tolist(), "")
+        check_consistent_length(columns[0], classes)
+        weights = read_weights(sample_weight, len(classes), self.weights_are_counts)
+        repeats = weights if self.weights_are_counts else np.sign(weights)
+        kept = slice(None) if repeats.all() else repeats > 0
 
-    def _weigh(
-        self, features: list[Feature], codes: Ints, weights: Floats, repeats: Floats
-    ) -> Table:
-        """The table to learn from, with the class weights applied."""
-        # The first row's label is the positive one, so renaming changes nothing.
-        self._positive = int(codes[0])
-        costs = self._class_costs(codes, weights)
+        features, codes, notes = {}, {}, defaultdict(list)
+        for i, key in enumerate(self._header or range(len(columns))):
+            name = f"x{key}" if isinstance(key, Integral) else spell(key)
+            feature, coded, note = choose_feature(
+                read_column(name, columns[i]), repeats
+            )
+            if feature.size and np.count_nonzero(feature.counts) > 1:
+                features[i], codes[i] = feature, coded[kept]
+            if note:
+                notes[note].append(name)
+        for note, names in notes.items():
+            subject = f"{'each of ' * (len(names) > 1)}{', '.join(names)}"
+            warnings.warn(f"{subject} {note}", ColumnWarning, stacklevel=3)
+        classes, weights, repeats = classes[kept], weights[kept], repeats[kept]
+        if not features:  # the search needs a column, so give it a nameless constant
+            counts = np.array([len(classes), 0.0, 0])
+            features[0] = Feature("", "categories", True, np.arange(2), counts, 2)
+            codes[0] = np.zeros_like(classes)
+
+        # The rarer class is the positive one. A tie goes to the last, often "yes".
+        first, last = np.bincount(classes, weights, 2)
+        self._positive = int(last <= first)
+        labels = classes == self._positive
+        costs = class_costs(self.class_weight, self.classes_, classes, weights)
         self._tilt = np.log(costs[self._positive] / costs[1 - self._positive])
-        # A table with no usable column still needs one.
-        blank = Coded(np.zeros_like(codes), np.array([len(codes), 0.0, 0]), True)
-        coded = [feature.coded for feature in features] or [blank]
-        weights = _effective(weights * costs[codes], repeats)
-        return Table(coded, codes == self._positive, weights)
+        # The search's weights sum to the effective sample size, (Σw)² / Σw².
+        each = weights * costs[classes] / repeats
+        each /= each.max()
+        effective = repeats * each * float((repeats @ each) / (repeats @ each**2))
+        weights = weights * (repeats.sum() / weights.sum())
+        given, table = (Table(features, codes, labels, w) for w in (weights, effective))
+        return given, table, repeats
 
-    def _count_noise(self, predicted: Ints, codes: Ints, weights: Floats) -> None:
-        sizes = np.bincount(predicted, weights, len(self.classes_))
-        wrong = np.bincount(predicted, weights * (predicted != codes), len(sizes))
+    def _report(self, given: Table, sketch: Sketch, repeats: Floats) -> None:
+        """Set the public attributes, and warn of what is doubtful in the rule."""
+        rule, says = self._rule, given.says(self._rule)
+        predicted, n = self._codes(says), len(self.classes_)
+        sizes = np.bincount(predicted, given.weights, n)
+        wrong = np.bincount(predicted, given.weights * (says != given.labels), n)
         self.noise_rate_ = float(wrong.sum() / sizes.sum())
         self.noise_rates_ = wrong / np.where(sizes, sizes, np.nan)
+        pattern = find_pattern(sketch, rule, repeats)
+        self.p_value_ = pattern.p_value
+        labels = self.classes_.take(self._codes([0, 1]), mode="wrap").tolist()
+        writer = Writer(rule, given, labels)
+        self.rule_table_, self.rule_ = writer.table(), writer.text()
+
+        for i in sorted({question.column for question in rule.questions}):
+            f = given.features[i]
+            if f.kind == "numbers" and f.size == given.length and not any(f.levels % 1):
+                warnings.warn(
+                    f"the rule uses {f.name}, which is a different whole number in "
+                    f"every row. If that is an ID or a row number, drop it",
+                    ColumnWarning,
+                    stacklevel=3,
+                )
+        if self.p_value_ < DOUBT:
+            clause = TableRule(frozenset([sketch.term(pattern.clause)]), True)
+            [term] = given.affirm(clause).terms
+            for question, _ in term:
+                fix_threshold(given.features[question.column], question)
+            message = writer.misfit(self.p_value_, pattern.side, term)
+            warnings.warn(message, MisfitWarning, stacklevel=3)
 
     @property
     def description_(self) -> Description:
         """The rule as a formula in its own questions, numbered, and its score."""
         check_is_fitted(self, "rule_")
-        literals = self._fitted.literals
-        clauses = Clauses(max(self._fitted.n_questions, 1), literals.shape[1])
+        (terms, label), own = self._rule, self._rule.questions
+        clauses = Clauses(max(len(own), 1), max(map(len, terms), default=1))
         written = (
-            "|".join(f"{'~' * (i < 0)}x{abs(i)}" for i in row if i)
-            for row in literals.tolist()
+            "|".join(f"{'~' * a}x{own.index(q) + 1}" for q, a in term) for term in terms
         )
-        formula = clauses.formula(*written)
-        return Description(formula, self._fitted.label, self._bits, self.p_value_)
+        return Description(clauses.formula(*written), label, self._bits, self.p_value_)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The rule's label for each row of `X`, which has the columns seen in fit."""
-        answers = self._answers(X, hints=False)
-        labels: NDArray[Any] = self.classes_[self._codes(self._fitted.says(answers))]
-        return labels
+        says = self._read(X, hints=False).says(self._rule)
+        return self.classes_.take(self._codes(says))
 
     def predict_proba(self, X: Any) -> Floats:
         """For each row of `X`, the chance that it is *recorded* as each of `classes_`.
 
         This is the chance of the noisy label, and not of the true one: a perfect
         rule under 20% noise gives 0.8. It comes from a logistic regression on the
-        rule, its lines, its conditions and the best question of up to eight
-        columns. The label that `predict` gives always has more than one half. With
-        `class_weight`, the chances are for a table with the classes so weighted.
+        rule, its lines, its conditions and the best question of up to eight columns.
+        The label that `predict` gives always has more than one half, so the rows where
+        the regression disputes it are pooled with the next most doubtful, and get their
+        mean chance. Many rows near one half are thus a sign that a weighted sum would
+        predict better. With `class_weight`, the chances are for classes so weighted.
         """
-        answers = self._answers(X, hints=True)
-        p = self._fitted.chances(answers)
+        rows = self._read(X, hints=True)
         if len(self.classes_) == 1:
-            return np.ones((len(p), 1))
+            return np.ones((rows.length, 1))
+        p = self._chances(rows)
         return np.column_stack([1 - p, p] if self._positive else [p, 1 - p])
 
     def suspect_rows(self, X: Any, y: Any) -> Ints:
@@ -267,61 +304,55 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         but use `noisypac.rows_to_check` to measure anything.
         """
         check_aligned(X=X, y=y)
-        answers = self._answers(X, hints=True)
-        classes, codes = read_labels(y)
-        check_consistent_length(answers.T, codes)
-        known = self.classes_.tolist()
-        if strays := [label for label in classes.tolist() if label not in known]:
-            raise ValueError(f"y must hold the labels {known}, got {quote(strays[0])}")
-        is_positive = [label == known[self._positive] for label in classes.tolist()]
-        positive = np.take(is_positive, codes)
-        odds = (self._fitted.log_odds(answers) - self._tilt) * np.where(positive, 1, -1)
-        suspect = odds < 0 if self._tilt else self._fitted.says(answers) != positive
+        rows = self._read(X, hints=True)
+        positive = self._are_positive(y, rows)
+        odds = (self._chances.log_odds(rows) - self._tilt) * np.where(positive, 1, -1)
+        suspect = odds < 0 if self._tilt else rows.says(self._rule) != positive
         order: Ints = odds.argsort(kind="stable")
         return order.compress(suspect[order])
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of `y` that the rule predicts from `X`, by `sample_weight`."""
         check_aligned(X=X, y=y, sample_weight=sample_weight)
-        return float(super().score(X, y, sample_weight))
+        rows = self._read(X, hints=False)
+        right = rows.says(self._rule) == self._are_positive(y, rows)
+        weights = read_weights(sample_weight, rows.length, False)
+        return float(np.average(right, weights=weights))
 
-    def _settings(self) -> dict[str, Any]:
-        rng = self.random_state
-        if isinstance(rng, np.random.RandomState):
-            rng = rng.randint(2**31)
-        elif not isinstance(rng, np.random.Generator | None):
-            rng = check_int("random_state", rng, 0)
-        return {
-            "k": check_int("k", self.k),
-            "n_bins": None
-            if self.n_bins is None
-            else check_int("n_bins", self.n_bins, 2),
-            "penalty": check_between("penalty", self.penalty, 0, np.inf),
-            "rng": check_rng(rng),
-        }
+    def _settings(self) -> tuple[int, int | None, float, np.random.Generator]:
+        seed = self.random_state
+        if isinstance(seed, np.random.RandomState):
+            seed = seed.randint(2**31)
+        elif not isinstance(seed, np.random.Generator | None):
+            seed = check_int("random_state", seed, 0)
+        n_bins = None if self.n_bins is None else check_int("n_bins", self.n_bins, 2)
+        penalty = check_between("penalty", self.penalty, 0, np.inf)
+        return check_int("k", self.k), n_bins, penalty, check_rng(seed)
 
-    def _class_costs(self, codes: Ints, weights: Floats) -> Floats:
-        """The weight of each of the two labels."""
-        totals = np.bincount(codes, weights, 2)
-        if self.class_weight is None or not totals.all():
-            return np.ones(2)
-        if self.class_weight == "balanced":
-            return np.asarray(totals.sum() / totals, float)
-        costs = compute_class_weight(
-            self.class_weight, classes=self.classes_, y=self.classes_
-        )
-        return np.array([check_between("class_weight", c, 0, np.inf) for c in costs])
-
-    def _answers(self, X: Any, *, hints: bool) -> Bools:
+    def _read(self, X: Any, *, hints: bool) -> Rows:
+        """The codes of the columns that the rule uses, and perhaps of the hints."""
         check_is_fitted(self, "rule_")
-        X = check_table(X)
-        validate_data(self, X, reset=False, skip_check_array=True)
-        header = frame_header(X) or self._header
-        if self._header not in ([], header):  # scikit-learn ignores numbered columns
-            raise ValueError(f"X must have the columns {self._header}, got {header}")
-        return self._fitted.answers(frame_columns(X) or list(X.T), hints=hints)
+        validate_data(self, X := split_table(X)[0], reset=False, skip_check_array=True)
+        # scikit-learn checks the order of the columns only if their names are text.
+        columns = split_table(pick_columns(X, self._header))[1]
+        own, codes = {question.column for question in self._rule.questions}, {}
+        for i in sorted(self._features if hints else own):
+            feature = self._features[i]
+            codes[i], notes = feature.encode(read_column(feature.name, columns[i]))
+            for note in notes if i in own else []:
+                warnings.warn(note, ColumnWarning, stacklevel=3)
+        return Rows(self._features, codes, len(columns[0]))
 
-    def _codes(self, says: Bools) -> Ints:
+    def _are_positive(self, y: Any, rows: Rows) -> Bools:
+        column, known = read_column("y", y).complete(), self.classes_.tolist()
+        if len(known) == 1:  # a fold of a small table may lack the other class
+            known += [label for label in column.distinct[0] if label != known[0]][:1]
+        classes = encode(column, known, "Write them as in fit")
+        check_consistent_length(range(rows.length), classes)
+        return np.equal(classes, self._positive)
+
+    def _codes(self, says: Any) -> Ints:
+        """The position in `classes_` of each of the rule's answers."""
         codes: Ints = np.where(says, self._positive, 1 - self._positive)
         return codes
 
@@ -331,12 +362,5 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
-
-
-def _effective(weights: Floats, repeats: Floats) -> Floats:
-    """Weights that sum to the effective sample size, (Σw)² / Σw² over the examples."""
-    each = weights / repeats
-    each /= each.max()
-    return repeats * each * float((repeats @ each) / (repeats @ each**2))

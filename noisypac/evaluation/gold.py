@@ -1,14 +1,16 @@
 """Exact intervals from noisy labels and a few gold ones, whatever the noise."""
 
+from collections.abc import Hashable, Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from noisypac import tails
 from noisypac._util.checks import check_between
+from noisypac._util.classes import BLANK
 from noisypac._util.search import least_integer
 from noisypac._util.types import Ints, Seed
-from noisypac.evaluation._columns import BLANK, read_columns
-from noisypac.evaluation._sheet import Sheet
+from noisypac.evaluation._sheet import Sheet, read_columns
 from noisypac.evaluation.holdout import Interval
 from noisypac.evaluation.reports import Audit, AuditDifference
 from noisypac.evaluation.strata import allocate, check_delta, limits
@@ -18,7 +20,12 @@ NEW_ROWS_SHARE = 0.2
 
 
 def rows_to_check(
-    predictions: ArrayLike, labels: ArrayLike, budget: int, *, rng: Seed
+    predictions: ArrayLike,
+    labels: ArrayLike,
+    budget: int,
+    *,
+    classes: Iterable[Hashable] | None = None,
+    rng: Seed,
 ) -> Ints:
     """The positions of the rows to give a gold label, for `audit`.
 
@@ -28,7 +35,7 @@ def rows_to_check(
 
     Parameters
     ----------
-    predictions, labels : array_like
+    predictions, labels, classes
         As for `audit`.
     budget : int
         How many rows you can check. If the table has fewer, you get them all.
@@ -48,11 +55,16 @@ def rows_to_check(
     >>> len(rows), int(sum(rows < 100))
     (40, 10)
     """
-    return _unchecked(predictions, labels).draw(budget, rng)
+    return _unchecked(predictions, labels, classes).draw(budget, rng)
 
 
 def audit(
-    predictions: ArrayLike, labels: ArrayLike, gold: ArrayLike, *, delta: float = 0.05
+    predictions: ArrayLike,
+    labels: ArrayLike,
+    gold: ArrayLike,
+    *,
+    classes: Iterable[Hashable] | None = None,
+    delta: float = 0.05,
 ) -> Audit:
     """Exact intervals for a classifier's error, from noisy labels and a few gold ones.
 
@@ -66,11 +78,14 @@ def audit(
     ----------
     predictions, labels : array_like
         The classifier's answer and the noisy label of each row. Lists, arrays, and
-        pandas or polars columns will do, holding any hashable values. Rows are
+        pandas, polars or Arrow columns will do, holding any hashable values. Rows are
         paired by position. As in Python, True, 1 and 1.0 are one class.
     gold : array_like
-        The true label of each checked row. Elsewhere it is None, NaN or blank text,
-        or a placeholder such as "NA" or "-" that is not the name of a class.
+        The true label of each checked row. Elsewhere it is missing: a null such as
+        None or NaN, a masked entry, or blank text. No word, not even "NA", is missing.
+    classes : iterable, optional
+        Every class. The default is the values in `labels`, with any others that it
+        declares as a pandas Categorical or a polars Enum.
     delta : float, default 0.05
         The probability that an interval misses, at least 1e-9.
 
@@ -83,11 +98,9 @@ def audit(
     Raises
     ------
     ValueError
-        If the columns seem to write a class in different ways, as with "cat" and "Cat",
-        1 and "1", or 0/1 and 1/2, or if a gold label is a class that the other columns
-        lack. These checks can miss a class that is renamed beyond recognition in only
-        some rows. To declare the classes, pass the columns as a pandas Categorical or a
-        polars Enum. Pandas indexes in different orders are refused too.
+        If a value is none of the classes, or if two undeclared classes differ only
+        in case or spacing, or as 1 from "1". Pandas indexes that would pair the rows
+        otherwise are refused too.
 
     See Also
     --------
@@ -112,8 +125,10 @@ def audit(
     True
     """
     delta = check_delta(delta)
-    classes, columns = read_columns(predictions=predictions, labels=labels, gold=gold)
-    sheet = Sheet(classes, *columns)
+    codes, columns = read_columns(
+        classes, predictions=predictions, labels=labels, gold=gold
+    )
+    sheet = Sheet(codes, *columns)
     is_mistake = sheet.is_checked & (sheet.predictions != sheet.gold)
     sizes, checked, found = (
         sheet.sizes,
@@ -143,6 +158,7 @@ def audit_difference(
     labels: ArrayLike,
     gold: ArrayLike,
     *,
+    classes: Iterable[Hashable] | None = None,
     delta: float = 0.05,
 ) -> AuditDifference:
     """An exact interval for the first classifier's error minus the second's.
@@ -150,14 +166,14 @@ def audit_difference(
     It contains the difference on these rows with probability at least ``1 - delta``.
     Only the rows where the two differ matter. The gold rows may come from
     `rows_to_check` with either classifier, on the whole table or on just those rows,
-    or from a uniform draw, or from several of these. If the predictions and labels
-    show only two classes, the true label of every row must be one of the two.
+    or from a uniform draw, or from several of these. If there are only two
+    classes, the true label of every row must be one of the two.
 
     Parameters
     ----------
     first, second : array_like
         The predictions of the two classifiers.
-    labels, gold, delta
+    labels, gold, classes, delta
         As for `audit`.
 
     Examples
@@ -172,11 +188,11 @@ def audit_difference(
     The first is better on these rows.
     """
     delta = check_delta(delta)
-    classes, (a, b, noisy, true) = read_columns(
-        first=first, second=second, labels=labels, gold=gold
+    codes, (a, b, noisy, true) = read_columns(
+        classes, first=first, second=second, labels=labels, gold=gold
     )
-    sheet, differ = Sheet(classes, a, noisy, true), a != b
-    if len(classes) <= 2:  # where they differ, exactly one of them is right
+    sheet, differ = Sheet(codes, a, noisy, true), a != b
+    if len(codes) <= 2:  # where they differ, exactly one of them is right
         low, high = (
             2 * n - differ.sum() for n in sheet.count(true == b, differ, delta)
         )
@@ -204,6 +220,7 @@ def checks_needed(
     width: float,
     *,
     noise: float = 0.5,
+    classes: Iterable[Hashable] | None = None,
     delta: float = 0.05,
 ) -> int:
     """The budget for `rows_to_check` that should narrow the error to a given width.
@@ -213,7 +230,7 @@ def checks_needed(
 
     Parameters
     ----------
-    predictions, labels, delta
+    predictions, labels, classes, delta
         As for `audit`.
     width : float
         The distance wanted between the two ends of ``Audit.error``.
@@ -232,7 +249,7 @@ def checks_needed(
     """
     width = check_between("width", width, 0, 1, "[)")
     noise = check_between("noise", noise, 0, 0.5, "[]")
-    delta, sizes = check_delta(delta), _unchecked(predictions, labels).sizes
+    delta, sizes = check_delta(delta), _unchecked(predictions, labels, classes).sizes
     N = int(sizes.sum())
 
     def is_enough(budget: int) -> bool:
@@ -245,6 +262,8 @@ def checks_needed(
     return least_integer(is_enough, N, resolution=0.01) or N
 
 
-def _unchecked(predictions: ArrayLike, labels: ArrayLike) -> Sheet:
-    classes, (predicted, noisy) = read_columns(predictions=predictions, labels=labels)
-    return Sheet(classes, predicted, noisy, np.full(len(noisy), BLANK))
+def _unchecked(
+    predictions: ArrayLike, labels: ArrayLike, classes: Iterable[Hashable] | None
+) -> Sheet:
+    codes, (said, noisy) = read_columns(classes, predictions=predictions, labels=labels)
+    return Sheet(codes, said, noisy, np.full(len(noisy), BLANK))

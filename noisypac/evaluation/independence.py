@@ -1,15 +1,16 @@
 """Whether repeated labels of the same rows go wrong independently."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from noisypac._util.frames import frame_columns
+from noisypac._util.classes import encode, read_declared
+from noisypac._util.columns import read_column, to_numpy
+from noisypac._util.frames import frame_columns, frame_header
 from noisypac._util.types import Bools, Ints
-from noisypac.evaluation._columns import check_no_blank, read_column
-from noisypac.evaluation._spelling import check_twins
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,9 @@ class IndependenceTest:
     expected: float
 
 
-def independence_test(votes: ArrayLike) -> IndependenceTest:
+def independence_test(
+    votes: ArrayLike, *, classes: Iterable[Hashable] | None = None
+) -> IndependenceTest:
     """An exact test that labellers err independently, and equally often on all rows.
 
     It needs no true labels. If the hypothesis holds, how much the first half of the
@@ -49,6 +52,10 @@ def independence_test(votes: ArrayLike) -> IndependenceTest:
     ----------
     votes : array_like or data frame, shape (rows, labellers)
         Labels of any type, at least four for each row, with none missing.
+    classes : iterable, optional
+        Every label that can be given. It is needed unless the votes are bits, or all
+        the columns declare the same categories, since nothing else would show that
+        "NA" is no vote, or that a column holds identifiers.
 
     Examples
     --------
@@ -59,7 +66,7 @@ def independence_test(votes: ArrayLike) -> IndependenceTest:
     """
     from scipy import stats  # slow to import
 
-    codes = _read_votes(votes)
+    codes = _read_votes(votes, classes)
     N, half = len(codes), codes.shape[1] // 2
     first, second = _contentious(codes[:, :half]), _contentious(codes[:, half:])
     a, b, both = int(first.sum()), int(second.sum()), int(np.sum(first & second))
@@ -76,22 +83,24 @@ def _contentious(codes: Ints) -> Bools:
     return np.asarray(conflicts > cut)
 
 
-def _read_votes(votes: Any) -> Ints:
-    columns = frame_columns(votes)
-    if columns is None:
-        array = votes if isinstance(votes, np.ndarray) else np.array(votes, object)
-        columns = list(array.T) if array.ndim == 2 else []
-    if len(columns) < 4 or len(columns[0]) == 0:
+def _read_votes(votes: Any, classes: Iterable[Hashable] | None) -> Ints:
+    if (cells := frame_columns(votes)) is None:
+        array = to_numpy("votes", votes)
+        cells = list(array.T) if array.ndim == 2 else []
+    if len(cells) < 4 or len(cells[0]) == 0:
         raise ValueError(
-            f"votes must be a table with one or more rows, each of the same number of "
-            f"labels and at least 4, got shape {np.array(votes, object).shape}"
+            f"votes must be a table with one or more rows, each of at least 4 labels, "
+            f"got shape {np.shape(votes)}"
         )
-    read = {f"votes.T[{i}]": read_column("votes", x) for i, x in enumerate(columns)}
-    counts = {name: column.counts() for name, column in read.items()}
-    check_twins(counts, set.intersection(*map(set, counts.values())))
-    values = dict.fromkeys(value for column in counts.values() for value in column)
-    classes = {value: code for code, value in enumerate(values)}
-    codes = [column.codes(classes) for column in read.values()]
-    for (name, column), coded in zip(read.items(), codes, strict=True):
-        check_no_blank(name, column, coded)
-    return np.column_stack(codes)
+    keys = [repr(key) for key in frame_header(votes)]
+    keys = keys or [f":, {j}" for j in range(len(cells))]
+    columns = [
+        read_column(f"votes[{key}]", column).complete()
+        for key, column in zip(keys, cells, strict=True)
+    ]
+    if classes is None:
+        declared = {frozenset(column.declared) for column in columns}
+        classes = (len(declared) == 1 and columns[0].declared) or (0, 1)
+    listed = read_declared("classes", classes)
+    remedy = "List every class in classes=, and drop what is not a vote"
+    return np.column_stack([encode(column, listed, remedy) for column in columns])

@@ -16,9 +16,8 @@ from noisypac.markov.memory import (
     MemoryCertificate,
     certify_steps,
     future_excess,
-    read_declared,
 )
-from noisypac.markov.observed import count_steps
+from noisypac.markov.observed import count_steps, read_path
 
 # The values of c that the pooled bet tries. Any would be valid.
 _CAUTIONS: Floats = np.power(1.1, np.arange(1, 300))[:, None]
@@ -79,12 +78,12 @@ def long_run_interval(
     """
     delta = check_between("delta", delta, 1e-100, 1, "[)")
     check_aligned(path=path, disagreements=disagreements)
-    bits = as_bits("disagreements", as_column("disagreements", disagreements))
-    numbers, size = read_declared(path, states)
+    bits = as_column("disagreements", as_bits("disagreements", disagreements))
+    numbers, size = read_path(path, states)
     check_shape("disagreements", bits, steps=len(numbers))
 
     # A tenth of δ goes to each of two boxes, and a fifth to each of four bets.
-    certificate = certify_steps(count_steps(numbers, size), numbers[-1], delta / 10)
+    certificate = certify_steps(count_steps(numbers, size), delta / 10)
     goal = math.log(5 / delta)
     tally = _tally(numbers, bits, size)
     pooled, most = tally.sum(axis=1, keepdims=True), _CAUTIONS + certificate.bound

@@ -7,8 +7,6 @@ Every learner takes a `Sample`, or points ``X`` and their labels ``y``: False an
 from noisypac.learners.automata.lstar import AutomatonFit, learn_automaton
 from noisypac.learners.automata.voting import VotingTeacher
 from noisypac.learners.conjunction import BestConjunction, best_conjunction
-from noisypac.learners.description.search import Description, shortest_description
-from noisypac.learners.description.shortlist import noise_test
 from noisypac.learners.finite import Selection, consistent, minimum_disagreement
 from noisypac.learners.halfspaces import HalfspaceFit, perspectron, perspectron_path
 from noisypac.learners.intervals import IntervalFit, best_intervals, best_threshold
@@ -43,7 +41,6 @@ __all__ = [
     "BestConjunction",
     "BudgetExhaustedError",
     "ClauseCounts",
-    "Description",
     "HalfspaceFit",
     "IntervalFit",
     "NoiseBound",
@@ -73,7 +70,6 @@ __all__ = [
     "learn_from_queries",
     "minimum_cost",
     "minimum_disagreement",
-    "noise_test",
     "perspectron",
     "perspectron_path",
     "query_conjunction",
@@ -81,7 +77,6 @@ __all__ = [
     "rank_clauses",
     "rarely_falsified",
     "screen_clauses",
-    "shortest_description",
     "solve_parity",
     "weigh_clauses",
 ]

@@ -3,8 +3,9 @@
 import math
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +19,7 @@ from noisypac._util.checks import check_between, check_int
 from noisypac._util.limits import MAX_BYTES
 from noisypac._util.types import Bools
 from noisypac.concepts import Conjunction, Fit
-from noisypac.concepts.conjunctions import as_bit_table
+from noisypac.concepts.rules import as_bit_table
 from noisypac.sampling.sample import Data, as_sample, single_size
 
 
@@ -38,17 +39,20 @@ class BestConjunction(Fit):
     nodes : int
         The nodes of the search tree that were opened, as a measure of work that
         does not depend on the speed of the machine.
+    columns : tuple
+        The names of all the columns, if the points came as a data frame.
     """
 
     variables: tuple[int, ...]
     disagreements: int
     optimal: bool
     nodes: int
+    columns: tuple[Any, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def rule(self) -> Conjunction:
         """The conjunction."""
-        return Conjunction(self.variables)
+        return Conjunction(self.variables, columns=self.columns)
 
 
 def best_conjunction(
@@ -102,7 +106,9 @@ def best_conjunction(
     best = Incumbent((), int(sample.negatives.sum()))
     optimal = _search(rows, labels, best, deadline)
     best.drop_idle(rows, labels)
-    return BestConjunction(best.variables, best.disagreements, optimal, best.nodes)
+    return BestConjunction(
+        best.variables, best.disagreements, optimal, best.nodes, sample.columns
+    )
 
 
 def _search(X: Bools, y: Bools, best: Incumbent, deadline: float) -> bool:

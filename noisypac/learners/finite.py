@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import compress
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from noisypac._util.checks import check_type
 from noisypac._util.types import Bools, Counts, Rule
 from noisypac.concepts import FiniteClass, Fit
+from noisypac.concepts.rules import with_columns
 from noisypac.sampling.sample import Data, as_sample
 
 
@@ -23,11 +25,14 @@ class Selection(Fit):
         Which rules are allowed. Ties are kept, so there may be several.
     disagreements : ndarray
         Each rule's number of disagreements with the sample, in the same shape.
+    columns : tuple
+        The names of the columns, if the points came as a data frame.
     """
 
     rules: FiniteClass
     chosen: Bools
     disagreements: Counts
+    columns: tuple[Any, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -44,7 +49,7 @@ class Selection(Fit):
         """The first of the chosen rules, for a single sample."""
         if not self.names:
             raise ValueError("no rule is consistent with the sample, so none is chosen")
-        return self.rules[int(self.chosen.argmax())]
+        return with_columns(self.rules[int(self.chosen.argmax())], self.columns)
 
     def __repr__(self) -> str:
         if self.chosen.ndim == 1:
@@ -70,8 +75,9 @@ def consistent(
     >>> consistent(rules, Sample.from_arrays([1, 1], [True, False]))
     Selection([])
     """
-    disagreements = _disagreements(rules, sample, y)
-    return Selection(rules, disagreements == 0, disagreements)
+    sample = as_sample(sample, y)
+    disagreements = sample.disagreements(check_type("rules", rules, FiniteClass))
+    return Selection(rules, disagreements == 0, disagreements, sample.columns)
 
 
 def minimum_disagreement(
@@ -98,12 +104,7 @@ def minimum_disagreement(
     >>> best, best.disagreements
     (Selection(['h1']), array([ 9,  5, 11]))
     """
-    disagreements = _disagreements(rules, sample, y)
+    sample = as_sample(sample, y)
+    disagreements = sample.disagreements(check_type("rules", rules, FiniteClass))
     fewest = disagreements.min(axis=-1, keepdims=True)
-    return Selection(rules, disagreements == fewest, disagreements)
-
-
-def _disagreements(rules: FiniteClass, sample: Data, y: ArrayLike | None) -> Counts:
-    check_type("rules", rules, FiniteClass)
-    counts: Counts = as_sample(sample, y).disagreements(rules)
-    return counts
+    return Selection(rules, disagreements == fewest, disagreements, sample.columns)

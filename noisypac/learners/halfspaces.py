@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from noisypac._util.arrays import as_array, as_labels, check_all, check_shape
+from noisypac._util.arrays import as_array, as_finite, as_labels, check_all, check_shape
 from noisypac._util.blocks import blocks, progress
 from noisypac._util.checks import check_between, check_int, check_noise_bound, check_rng
 from noisypac._util.frames import check_aligned
 from noisypac._util.limits import MAX_UPDATES
 from noisypac._util.types import Floats, Ints, Seed
 from noisypac.concepts import Fit, Halfspace
-from noisypac.concepts.halfspaces import as_finite
 from noisypac.sampling.sample import Data, Sample, as_sample, single_size
 
 _NOISE_BOUNDS = (0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4)
@@ -84,7 +83,8 @@ def perspectron_path(
     labels = as_array("y", y)
     if labels.shape != points.shape[:-1]:
         raise ValueError(f"y must have shape {points.shape[:-1]}, got {labels.shape}")
-    signs = 2.0 * as_labels("y", labels.ravel()).reshape(labels.shape) - 1
+    flat = y if labels.ndim == 1 else labels.ravel()
+    signs = 2.0 * as_labels("y", flat).reshape(labels.shape) - 1
     lengths = np.sqrt(np.vecdot(points, points))
     must = "be at most 1 (perspectron scales the rows for you)"
     check_all("lengths of X", lengths, lengths <= 1 + 1e-6, must)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from noisypac._util.arrays import as_vector, check_all
+from noisypac._util.arrays import as_column, as_finite
 from noisypac._util.checks import check_entries, check_int
 from noisypac._util.search import roundest
 from noisypac.concepts import Fit, Intervals
@@ -81,8 +81,7 @@ def best_intervals(x: Data, y: ArrayLike | None = None, k: int = 1) -> IntervalF
 def _fit(x: Data, y: ArrayLike | None, allowed: int) -> IntervalFit:
     sample = as_sample(x, y, name="x")
     single_size(sample)
-    points = as_vector("x", sample.points)
-    check_all("x", points, np.isfinite(points), "be finite")
+    points = as_column("x", as_finite("x", sample.points))
     n_cuts = min(allowed, 2 * len(points) + 2)  # more would add nothing to the fit
     check_entries(f"{n_cuts:,} cuts times the points", n_cuts * len(points))
 
@@ -93,7 +92,8 @@ def _fit(x: Data, y: ArrayLike | None, allowed: int) -> IntervalFit:
     low, high, walk = ends[:-1][is_gap], ends[1:][is_gap], walk[is_gap]
 
     chosen = best_cuts(walk, n_cuts)
-    rule = Intervals([*map(_cut_between, low[chosen].tolist(), high[chosen].tolist())])
+    cuts = [*map(_cut_between, low[chosen].tolist(), high[chosen].tolist())]
+    rule = Intervals(cuts, columns=sample.columns)
     # With an odd number of cuts the last interval runs on to the end.
     rise = np.diff(walk[chosen], append=walk[-1])[::2].sum()
     wrong = int(sample.positives.sum() - rise)

@@ -10,11 +10,10 @@ from noisypac._kernels.hadamard import walsh_hadamard
 from noisypac._util.blocks import blocks as in_blocks
 from noisypac._util.blocks import progress
 from noisypac._util.checks import check_int, check_rng
-from noisypac._util.frames import check_column_order
 from noisypac._util.limits import MAX_BKW_BLOCKS, MAX_DRAWN, MAX_TRANSFORM_BITS
 from noisypac._util.types import Bools, Counts, Seed
 from noisypac.concepts import Fit, Parity
-from noisypac.concepts.conjunctions import as_bit_table
+from noisypac.concepts.rules import as_bit_table
 from noisypac.sampling.sample import Data, Sample, as_sample, single_size
 
 
@@ -32,8 +31,7 @@ class ParityFit(Fit):
     unique : bool
         Whether the learner had no tie to break.
     columns : tuple
-        The names of all the columns, if the points came as a data frame. A call
-        refuses a frame that has them in another order.
+        The names of all the columns, if the points came as a data frame.
     """
 
     variables: tuple[int, ...]
@@ -44,11 +42,7 @@ class ParityFit(Fit):
     @property
     def rule(self) -> Parity:
         """The parity."""
-        return Parity(self.variables)
-
-    def __call__(self, points: ArrayLike) -> Bools:
-        check_column_order(points, self.columns)
-        return super().__call__(points)
+        return Parity(self.variables, columns=self.columns)
 
 
 def solve_parity(X: Data, y: ArrayLike | None = None) -> ParityFit:

@@ -60,7 +60,7 @@ def minimum_cost(
     accepted = only_negatives.disagreements(rules)
     cost = np.asarray(alpha * accepted + complement * (disagreements - accepted), float)
     least = cost.min(axis=-1, keepdims=True)
-    return Selection(rules, cost <= least * (1 + _TIE), disagreements)
+    return Selection(rules, cost <= least * (1 + _TIE), disagreements, sample.columns)
 
 
 def label_weights(y: ArrayLike, *, rates: Rates | None) -> Floats:

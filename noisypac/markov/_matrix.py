@@ -8,16 +8,20 @@ import numpy as np
 
 from noisypac._util.arrays import as_array, as_distribution, as_floats
 from noisypac._util.blocks import progress
-from noisypac._util.checks import check_int
+from noisypac._util.checks import check_int, quote
+from noisypac._util.frames import frame_index, pick_columns
 from noisypac._util.limits import MAX_STATES
-from noisypac._util.types import Floats
+from noisypac._util.types import Floats, Ints
 
 # The entries of the squares that `Powers` keeps, though it keeps at least four.
 _KEPT_ENTRIES = 2**23
 
 
-def checked(values: Any) -> Floats:
-    """A square matrix whose rows sum to 1 up to rounding, renormalised."""
+def checked(values: Any) -> tuple[Floats, list[Any] | None]:
+    """A square matrix whose rows sum to 1 up to rounding, renormalised.
+
+    A frame with the same labels on both axes gives them too, in the order of its rows.
+    """
     name = "transition_matrix"
     if not hasattr(values, "shape"):
         values = as_array(name, values)
@@ -25,13 +29,17 @@ def checked(values: Any) -> Floats:
     if len(shape) != 2 or shape[0] != shape[1] or shape[0] == 0:
         raise ValueError(f"{name} must be square and not empty, got shape {shape}")
     check_int("the number of states", shape[0], 1, MAX_STATES)
-    if hasattr(values, "reindex") and set(values.columns) == set(values.index):
-        values = values.reindex(columns=values.index)
+    index, labels = frame_index(values), None
+    if index is not None and set(map(str, index)) == set(map(str, values.columns)):
+        labels = index.tolist()
+        values = pick_columns(values, labels)
     matrix = as_floats(name, values)
     # Numbers that were once float32 keep its rounding, whatever holds them now.
     single = matrix.clip(-2, 2).astype(np.float32)
-    rows = enumerate(single if np.array_equal(single, matrix) else matrix)
-    return np.array([as_distribution(f"{name}[{i}]", row) for i, row in rows])
+    given = single if np.array_equal(single, matrix) else matrix
+    rows = zip(labels or range(len(matrix)), given, strict=True)
+    laws = [as_distribution(f"{name}[{quote(key)}]", row) for key, row in rows]
+    return np.array(laws), labels
 
 
 def steps_from(start: int, matrix: Floats) -> Any:
@@ -48,6 +56,16 @@ def missing_route(matrix: Floats) -> tuple[int, int] | None:
     if outwards.min() < 0:
         return 0, int(outwards.argmin())
     return (int(inwards.argmin()), 0) if inwards.min() < 0 else None
+
+
+def closed_classes(matrix: Floats) -> list[Ints]:
+    """The sets of states that lead to one another, and to no other state."""
+    from scipy.sparse import csgraph, csr_array  # slow to import
+
+    count, labels = csgraph.connected_components(csr_array(matrix), connection="strong")
+    origins, ends = labels[np.array(np.nonzero(matrix))]
+    closed = np.setdiff1d(range(count), origins[origins != ends])
+    return [np.flatnonzero(labels == label) for label in closed]
 
 
 def period(matrix: Floats) -> int:
@@ -114,8 +132,8 @@ def stationary(matrix: Floats) -> Floats:
         leaving[k] = moves[k, :k].sum()
         if leaving[k] < 1e-300:
             raise ValueError(
-                f"the chain is too nearly reducible: state {k} leads to the states "
-                f"before it with probability {leaving[k]:.3g}, below 1e-300"
+                f"the chain is too nearly reducible: the state in row {k} leads to "
+                f"those before it with probability {leaving[k]:.3g}, below 1e-300"
             )
         moves[k, :k] /= leaving[k]
     law = np.ones(len(moves))

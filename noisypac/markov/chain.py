@@ -3,11 +3,11 @@
 from array import array
 from bisect import bisect
 from collections.abc import Hashable, Iterable
-from functools import cached_property, lru_cache
-from typing import Self
+from functools import cached_property, lru_cache, reduce
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from noisypac._kernels import halving, walking
 from noisypac._util.arrays import check_all
@@ -17,18 +17,20 @@ from noisypac._util.checks import (
     check_open_unit,
     check_rng,
     check_type,
+    listing,
     quote,
 )
+from noisypac._util.classes import read_declared
 from noisypac._util.limits import MAX_POWER, MAX_SECONDS, MAX_STEPS
 from noisypac._util.types import Counts, Floats, Seed
 from noisypac.markov import _matrix, _mixing
 from noisypac.markov._mixing import MixingConstants
 from noisypac.markov.memory import certify_steps, exact_memory
-from noisypac.markov.observed import NotEnoughData, count_steps, read_path
+from noisypac.markov.observed import NotEnoughData, count_steps, read_paths
 
 
 class MarkovChain:
-    """A Markov chain on the states 0, 1, 2, ...
+    """A Markov chain on finitely many states.
 
     Any chain can be simulated. A result that needs an irreducible or aperiodic
     chain raises `ValueError` without one, and says which assumption fails.
@@ -40,6 +42,14 @@ class MarkovChain:
         within 1e-9 of 1 (1e-6 for float32) is renormalised, and any other is
         refused. There may be up to 4,096 states. A DataFrame with the same
         labels on both axes is read in the order of its rows.
+    states : iterable, optional
+        The state that each row stands for. The default is the labels of such a
+        DataFrame, or else 0, 1, 2, ...
+
+    Attributes
+    ----------
+    states : tuple
+        The states, in the order of the matrix and of every vector computed from it.
 
     Examples
     --------
@@ -51,56 +61,76 @@ class MarkovChain:
     """
 
     _is_fitted = False
-    # The counts of steps and the last state, if fitted with every state listed.
-    _evidence: tuple[Counts, int] | None = None
+    # The counts of steps, if fitted with every state listed.
+    _evidence: Counts | None = None
 
-    def __init__(self, transition_matrix: ArrayLike) -> None:
-        self._matrix = _matrix.checked(transition_matrix)
+    def __init__(
+        self, transition_matrix: ArrayLike, *, states: Iterable[Hashable] | None = None
+    ) -> None:
+        self._matrix, labels = _matrix.checked(transition_matrix)
         self._matrix.flags.writeable = False
+        given = labels if states is None else states
+        n, self._is_named = self.n_states, given is not None
+        self.states = tuple(
+            range(n) if given is None else read_declared("states", given)
+        )
+        check_int("len(states)", len(self.states), n, n)
 
     @classmethod
     def fit(
-        cls, sequence: ArrayLike, *, states: Iterable[Hashable] | None = None
+        cls,
+        sequence: ArrayLike,
+        *more: ArrayLike,
+        states: Iterable[Hashable] | None = None,
     ) -> Self:
-        """Fit the chain under which an observed sequence is likeliest.
+        """Fit the chain under which the observed sequences are likeliest.
 
         Entry (x, y) is the fraction of the steps from x that went to y. That is
         an estimate, and so are the properties computed from it: the true chain
         may forget far more slowly. So no bound takes it for the truth. Given
         `states`, `bounds.sharp.markov_finite_class` allows for its error, and
         every other bound refuses it. To declare the matrix known, pass
-        ``MarkovChain(fitted.transition_matrix)``.
+        ``MarkovChain(fitted.transition_matrix, states=fitted.states)``.
 
         Parameters
         ----------
         sequence : array_like
             The states at consecutive times, as for `certify_memory`.
+        *more : array_like
+            Further sequences from the same chain, such as the pieces of a record
+            with gaps. No step is counted from the end of one to the start of the next.
         states : iterable, optional
-            Every state that can occur, in the order of their numbers. Without
-            it, state i is the i-th smallest value in the sequence, and nothing
-            can be certified, because the sequence may have missed a state.
+            Every state that can occur, in the order wanted. Without it they are the
+            values seen, sorted or in the order of an ordered category, and nothing
+            can be certified, because the sequences may have missed a state.
 
         Raises
         ------
         NotEnoughData
-            If the sequence shows no step from some state.
+            If the sequences show no step from some state.
 
         Examples
         --------
-        >>> MarkovChain.fit(["dry", "dry", "wet", "dry"]).transition_matrix
+        >>> chain = MarkovChain.fit(["dry", "dry", "wet"], ["wet", "dry"])
+        >>> chain.states
+        ('dry', 'wet')
+        >>> chain.transition_matrix
         array([[0.5, 0.5],
                [1. , 0. ]])
+        >>> chain.path(2, start="wet", rng=0).tolist()
+        ['wet', 'dry']
         """
-        path, names = read_path("sequence", sequence, states)
-        steps, last = count_steps(path, len(names)), int(path[-1])
-        if not steps[last].any():
+        others = {f"more[{i}]": path for i, path in enumerate(more)}
+        paths, names = read_paths(states, sequence=sequence, **others)
+        steps = reduce(np.add, (count_steps(path, len(names)) for path in paths))
+        if not (leaving := steps.sum(axis=1, keepdims=True)).all():
             raise NotEnoughData(
                 f"not enough data: sequence must show a step from every state, "
-                f"got {quote(names[last])} only in the last place"
+                f"got {quote(names[leaving.argmin()])} only in the last place"
             )
-        chain = cls(steps / steps.sum(axis=1, keepdims=True))
+        chain = cls(steps / leaving, states=names)
         chain._is_fitted = True
-        chain._evidence = None if states is None else (steps, last)
+        chain._evidence = None if states is None else steps
         return chain
 
     @property
@@ -182,7 +212,7 @@ class MarkovChain:
         array([[0.84, 0.16],
                [0.48, 0.52]])
         """
-        chain = type(self)(_matrix.Powers(self._matrix)(_steps(n)))
+        chain = type(self)(_matrix.Powers(self._matrix)(_steps(n)), states=self.states)
         chain._is_fitted = self._is_fitted
         return chain
 
@@ -245,16 +275,16 @@ class MarkovChain:
         return self._constants
 
     def path(
-        self, length: int, *, start: int, rng: Seed, trials: int | None = None
-    ) -> Counts:
+        self, length: int, *, start: Hashable, rng: Seed, trials: int | None = None
+    ) -> NDArray[Any]:
         """Walk the chain, and return the states ``x_0 = start, ..., x_(length-1)``.
 
         Parameters
         ----------
         length : int
             The number of states. All trials together may have 2.5·10**8.
-        start : int
-            The first state.
+        start : hashable
+            The first state, which is one of `states`.
         rng : int or numpy.random.Generator
             A seed or a generator.
         trials : int, optional
@@ -265,15 +295,9 @@ class MarkovChain:
         >>> MarkovChain([[0, 1], [1, 0]]).path(5, start=1, rng=0)
         array([1, 0, 1, 0, 1])
         """
-        length, start, rows = self._journey(length, start, trials)
-        check_entries("length * trials", length * rows)
-        generator = check_rng(rng)
-        if 0 < length * rows <= 2**14:
-            states = np.array(
-                [self._walk(length, start, generator) for _ in range(rows)]
-            )
-        else:
-            states = self._walker.path(length, start, rows, generator)
+        states = numbered_paths(self, length, start, rng, trials)
+        if self._is_named:
+            states = state_array(self)[states]
         return states[0] if trials is None else states
 
     def _walk(self, length: int, start: int, rng: np.random.Generator) -> list[int]:
@@ -285,9 +309,9 @@ class MarkovChain:
         return states
 
     def visit_counts(
-        self, length: int, *, start: int, rng: Seed, trials: int | None = None
+        self, length: int, *, start: Hashable, rng: Seed, trials: int | None = None
     ) -> Counts:
-        """Count a path's visits to each state, without storing the path.
+        """Count a path's visits to each of `states`, without storing the path.
 
         The counts have exactly the distribution of those of `path`, whose
         arguments these are, though one seed does not give both the same path.
@@ -302,7 +326,7 @@ class MarkovChain:
         >>> (chain.visit_counts(10**12, start=0, rng=0) / 10**12).round(4)
         array([0.75, 0.25])
         """
-        length, start, rows = self._journey(length, start, trials)
+        length, first, rows = self._journey(length, start, trials)
         check_entries("n_states * trials", self.n_states * rows)
         to_walk = walking.seconds(length, rows)
         seconds = min(to_walk, halving.seconds(length, rows, self.n_states))
@@ -314,20 +338,20 @@ class MarkovChain:
             )
         generator = check_rng(rng)
         if seconds == to_walk:
-            counts = self._walker.visits(length, start, rows, generator)
+            counts = self._walker.visits(length, first, rows, generator)
         else:
             squares = _matrix.Powers(self._matrix).squares()
             counts = halving.visits(
-                squares, self.n_states, length, start, rows, generator
+                squares, self.n_states, length, first, rows, generator
             )
         return counts[0] if trials is None else counts
 
     def _journey(
-        self, length: int, start: int, trials: int | None
+        self, length: int, start: Hashable, trials: int | None
     ) -> tuple[int, int, int]:
         return (
             check_int("length", length, 0, MAX_STEPS),
-            check_int("start", start, 0, self.n_states - 1),
+            state_number(self, start),
             1 if trials is None else check_int("trials", trials),
         )
 
@@ -364,6 +388,35 @@ class MarkovChain:
         return f"MarkovChain({self.n_states:,} states{', fitted' * self._is_fitted})"
 
 
+def numbered_paths(
+    chain: MarkovChain, length: int, start: Hashable, rng: Seed, trials: int | None = 1
+) -> Counts:
+    """The paths of `MarkovChain.path`, one to a row, as rows of the matrix."""
+    length, first, rows = chain._journey(length, start, trials)
+    check_entries("length * trials", length * rows)
+    generator = check_rng(rng)
+    if 0 < length * rows <= 2**14:
+        return np.array([chain._walk(length, first, generator) for _ in range(rows)])
+    return chain._walker.path(length, first, rows, generator)
+
+
+def state_number(chain: MarkovChain, start: Hashable) -> int:
+    """The row of the matrix that stands for the state `start`."""
+    try:
+        return chain.states.index(start)
+    except ValueError:
+        raise ValueError(
+            f"start must be one of the states {listing(chain.states)}, "
+            f"got {quote(start)}"
+        ) from None
+
+
+def state_array(chain: MarkovChain) -> NDArray[Any]:
+    """The states as a vector, which is of objects unless they are numbers or text."""
+    is_plain = set(map(type, chain.states)) in [{int}, {bool}, {float}, {str}]
+    return np.array(chain.states) if is_plain else np.fromiter(chain.states, object)
+
+
 def _steps(n: int) -> int:
     return check_int("n", n, 0, MAX_POWER)
 
@@ -376,7 +429,7 @@ def _distances(chain: MarkovChain) -> _mixing.Distances:
 
 _DECLARE = (
     "If you know the matrix to be the true one, declare it so by passing "
-    "MarkovChain(chain.transition_matrix)"
+    "MarkovChain(chain.transition_matrix, states=chain.states)"
 )
 
 
@@ -400,13 +453,14 @@ def certified_memory(chain: MarkovChain, delta: float) -> float:
             f"state: pass MarkovChain.fit(sequence, states=[...]) itself, listing "
             f"every state that can occur. {_DECLARE}"
         )
-    return certify_steps(*chain._evidence, delta).bound
+    return certify_steps(chain._evidence, delta).bound
 
 
 def require_irreducible(chain: MarkovChain) -> None:
     """Refuse anything but an irreducible chain."""
     if not check_type("chain", chain, MarkovChain).is_irreducible:
-        first, second = _matrix.missing_route(chain.transition_matrix) or (0, 0)
+        route = _matrix.missing_route(chain.transition_matrix) or ()
+        first, second = (quote(chain.states[i]) for i in route)
         raise ValueError(
             f"the chain must be irreducible, "
             f"but state {first} never leads to state {second}"

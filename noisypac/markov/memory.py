@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from noisypac._util.blocks import progress
 from noisypac._util.checks import check_between
-from noisypac._util.types import Counts, Floats, Ints
+from noisypac._util.types import Counts, Floats
 from noisypac.markov import _matrix
 from noisypac.markov.box import matrix_limits, worst_rows
 from noisypac.markov.observed import NotEnoughData, count_steps, read_path
@@ -74,20 +74,11 @@ def certify_memory(
     True
     """
     delta = check_between("delta", delta, 1e-100, 1, "[)")
-    numbers, size = read_declared(path, states)
-    return certify_steps(count_steps(numbers, size), numbers[-1], delta)
+    return certify_steps(count_steps(*read_path(path, states)), delta)
 
 
-def read_declared(path: ArrayLike, states: Iterable[Hashable]) -> tuple[Ints, int]:
-    """The path as state numbers, and how many states there are."""
-    if states is None:
-        raise TypeError("states must list every state that can occur, got None")
-    numbers, names = read_path("path", path, states)
-    return numbers, len(names)
-
-
-def certify_steps(steps: Counts, last: int, delta: float) -> MemoryCertificate:
-    """The certificate for a path that visits every state, and ends at `last`."""
+def certify_steps(steps: Counts, delta: float) -> MemoryCertificate:
+    """The certificate for these counts of steps, from paths that visit every state."""
     low, high = matrix_limits(steps, delta)
     leaving = steps.sum(axis=1, keepdims=True)
     fitted = np.where(leaving, steps / np.maximum(leaving, 1), 1 / len(steps))
@@ -95,9 +86,14 @@ def certify_steps(steps: Counts, last: int, delta: float) -> MemoryCertificate:
     errors = np.minimum(np.maximum(below, above).sum(axis=1), 2 * below.sum(axis=1))
     radius = float(errors.max())
 
-    # Every state leads to the last one, and so to each state that follows it.
-    follows = _matrix.steps_from(last, steps) >= 0
-    home = int(np.where(follows, leaving[:, 0], -1).argmax())
+    # One path ends among states that all others lead to. Several may not.
+    first, *others = _matrix.closed_classes(steps)
+    if others:
+        raise NotEnoughData(
+            "not enough data: no path leads from where one path ends to where "
+            "another does, so nothing limits the chain's memory"
+        )
+    home = int(first[leaving[first, 0].argmax()])
     bound = min(_by_hitting(fitted, low, high, home), _by_perturbation(fitted, radius))
     if bound == math.inf:
         raise NotEnoughData(

@@ -128,7 +128,9 @@ class Oracle(ABC):
     def _points(self, m: int, rng: np.random.Generator) -> Points:
         m = check_int("m", m, 0, MAX_DRAWN)
         # SciPy's multivariate distributions drop the first axis of one draw.
-        return np.asarray(self.distribution.rvs(size=max(m, 2), random_state=rng))[:m]
+        drawn = self.distribution.rvs(size=max(m, 2), random_state=rng)
+        points: Points = np.asanyarray(drawn)[:m]
+        return points
 
     def _truth(self, points: Points) -> Bools:
         return predict("target", self.target, points, batch=False)

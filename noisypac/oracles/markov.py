@@ -1,5 +1,6 @@
 """The oracle whose points follow a Markov chain."""
 
+from collections.abc import Hashable
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -11,6 +12,7 @@ from noisypac._util.checks import check_int, check_rng, check_type
 from noisypac._util.limits import MAX_DRAWN, MAX_POWER, MAX_STEPS
 from noisypac._util.types import Bools, Counts, Points, Rule, Seed
 from noisypac.markov import MarkovChain
+from noisypac.markov.chain import numbered_paths, state_array, state_number
 from noisypac.oracles.base import Oracle
 from noisypac.oracles.classification import Noise, NoisyOracle
 from noisypac.sampling import FiniteDistribution, Sample
@@ -20,7 +22,8 @@ class MarkovOracle(Oracle):
     """Walks a chain, labels its states by a target, and flips some of the labels.
 
     This is the oracle in section 3 of Chinthalapati (2012). Given the path, the
-    flips are independent. Errors are measured under the stationary law.
+    flips are independent. Errors are measured under the stationary law. A path
+    begins at the chain's first state, unless it is given another as `start`.
 
     Parameters
     ----------
@@ -30,7 +33,7 @@ class MarkovOracle(Oracle):
         As for `NoisyOracle`.
     points : array_like, optional
         The point that each state stands for, one to a row. By default the
-        points are the states 0, 1, 2, ... themselves.
+        points are the chain's states themselves.
 
     Examples
     --------
@@ -53,7 +56,7 @@ class MarkovOracle(Oracle):
         points: ArrayLike | None = None,
     ) -> None:
         check_type("chain", chain, MarkovChain)
-        states = np.arange(chain.n_states)
+        states = state_array(chain)
         self._states = FiniteDistribution(states if points is None else points).points
         check_shape("points", np.arange(len(self._states)), states=chain.n_states)
         self._chain, self._eta = chain, eta
@@ -62,24 +65,30 @@ class MarkovOracle(Oracle):
         self._label_laws = (joint / joint.sum(axis=0)).T
 
     def examples(
-        self, length: int, *, start: int = 0, rng: Seed
+        self, length: int, *, start: Hashable = None, rng: Seed
     ) -> tuple[Points, Bools]:
         """Draw the examples at the times 0 to ``length - 1``, as arrays ``X, y``."""
         rng = check_rng(rng)
-        path = self._chain.path(
-            check_int("length", length, 0, MAX_DRAWN), start=start, rng=rng
-        )
+        length = check_int("length", length, 0, MAX_DRAWN)
+        [path] = numbered_paths(self._chain, length, self._start(start), rng)
         return self._states[path], rng.random(len(path)) < self._label_laws[path, 1]
 
     def sample(
-        self, length: int, *, start: int = 0, rng: Seed, trials: int | None = None
+        self,
+        length: int,
+        *,
+        start: Hashable = None,
+        rng: Seed,
+        trials: int | None = None,
     ) -> Sample:
         """Draw the examples at all the times 0, 1, ..., ``length - 1``.
 
         The arguments are those of `MarkovChain.visit_counts`.
         """
         rng = check_rng(rng)
-        visits = self._chain.visit_counts(length, start=start, rng=rng, trials=trials)
+        visits = self._chain.visit_counts(
+            length, start=self._start(start), rng=rng, trials=trials
+        )
         return self._label(visits, rng)
 
     def thinned(
@@ -87,7 +96,7 @@ class MarkovOracle(Oracle):
         kept: int,
         *,
         gap: int,
-        start: int = 0,
+        start: Hashable = None,
         rng: Seed,
         trials: int | None = None,
         keep_start: bool = False,
@@ -99,9 +108,10 @@ class MarkovOracle(Oracle):
         other arguments are those of `MarkovChain.visit_counts`.
         """
         rng = check_rng(rng)
-        visits = thinned_visits(self._chain, kept, gap, start, rng, trials)
+        first = self._start(start)
+        visits = thinned_visits(self._chain, kept, gap, first, rng, trials)
         if keep_start:
-            visits[..., int(start)] += 1
+            visits[..., state_number(self._chain, first)] += 1
         return self._label(visits, rng)
 
     @cached_property
@@ -114,6 +124,9 @@ class MarkovOracle(Oracle):
         """The oracle that draws independent points from the stationary law."""
         return NoisyOracle(self.distribution, self.target, eta=self._eta)
 
+    def _start(self, start: Hashable) -> Hashable:
+        return self._chain.states[0] if start is None else start
+
     def _label(self, visits: Counts, rng: np.random.Generator) -> Sample:
         counts = draw_counts(visits, self._label_laws, rng)
         return Sample(self._states, counts[..., 1], counts[..., 0])
@@ -123,14 +136,19 @@ class MarkovOracle(Oracle):
 
 
 def thinned_visits(
-    chain: MarkovChain, kept: int, gap: int, start: int, rng: Seed, trials: int | None
+    chain: MarkovChain,
+    kept: int,
+    gap: int,
+    start: Hashable,
+    rng: Seed,
+    trials: int | None,
 ) -> Counts:
     """The visits to each state at the times ``gap, ..., kept * gap``."""
     kept = check_int("kept", kept, 0, MAX_STEPS - 1)
     gap = check_int("gap", gap, 1, MAX_POWER)
     thinned = chain if gap == 1 else _last_power(chain, gap)
     visits = thinned.visit_counts(kept + 1, start=start, rng=rng, trials=trials)
-    visits[..., int(start)] -= 1
+    visits[..., state_number(chain, start)] -= 1
     return visits
 
 

@@ -1,5 +1,7 @@
 """Real-valued labels along a Markov chain, judged by squared loss."""
 
+from collections.abc import Hashable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -65,7 +67,7 @@ class MarkovRegression:
         kept: int,
         *,
         gap: int = 1,
-        start: int,
+        start: Hashable,
         rng: Seed,
         trials: int | None = None,
     ) -> Floats:

@@ -15,7 +15,6 @@ from noisypac._util.arrays import (
     as_points,
     as_probabilities,
     check_shape,
-    frozen,
 )
 from noisypac._util.blocks import blocks
 from noisypac._util.checks import check_int, check_rng
@@ -50,7 +49,7 @@ class FiniteDistribution:
         self, points: ArrayLike, probabilities: ArrayLike | None = None
     ) -> None:
         check_aligned(points=points, probabilities=probabilities)
-        self.points = frozen(as_points("points", points))
+        self.points = as_points("points", points, own=True)
         n_points = check_int("len(points)", len(self.points))
         if probabilities is None:
             probabilities = np.full(n_points, 1 / n_points)

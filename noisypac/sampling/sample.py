@@ -16,11 +16,10 @@ from noisypac._util.arrays import (
     plain,
 )
 from noisypac._util.checks import check_entries, check_int
-from noisypac._util.frames import check_aligned, check_column_order, frame_header
+from noisypac._util.frames import check_aligned, frame_header
 from noisypac._util.limits import MAX_SCORED
 from noisypac._util.types import Counts, Points, Rule
-from noisypac.concepts import CNF
-from noisypac.concepts.rules import labels_in_blocks, n_rules, underlying
+from noisypac.concepts.rules import labels_in_blocks, n_rules
 
 S = TypeVar("S", bound="Sample")
 
@@ -44,8 +43,8 @@ class Sample:
     Attributes
     ----------
     columns : tuple
-        The names of the columns, if the points came as a data frame. They let a
-        formula refuse a sample whose columns are in another order than its own.
+        The names of the columns, if the points came as a data frame. A rule that
+        has names of its own picks its columns by them.
 
     Examples
     --------
@@ -65,7 +64,7 @@ class Sample:
         self, points: ArrayLike, positives: ArrayLike, negatives: ArrayLike
     ) -> None:
         check_aligned(points=points, positives=positives, negatives=negatives)
-        rows = as_points("points", points)
+        rows = as_points("points", points, own=True)
         plus = as_counts("positives", positives)
         minus = as_counts("negatives", negatives)
         check_shape("positives", plus, batch=True, points=len(rows))
@@ -78,10 +77,10 @@ class Sample:
             total = plus.sum(-1, dtype=float) + minus.sum(-1, dtype=float)
             if np.max(total) >= 2**62:
                 plus, minus = plus.astype(object), minus.astype(object)
-        object.__setattr__(self, "points", frozen(rows))
+        object.__setattr__(self, "points", rows)
         object.__setattr__(self, "positives", frozen(plus))
         object.__setattr__(self, "negatives", frozen(minus))
-        object.__setattr__(self, "columns", tuple(frame_header(points)))
+        object.__setattr__(self, "columns", frame_header(rows))
 
     @classmethod
     def from_arrays(cls, X: ArrayLike, y: ArrayLike) -> Self:
@@ -123,8 +122,6 @@ class Sample:
             Exact counts. A batch's trials come first and a class's rules last. There
             may be as many as `multinomial` allows.
         """
-        if isinstance(formula := underlying(rule), CNF):
-            check_column_order(self, formula.clauses.names)
         # A rule that accepts nothing contradicts the positives. Each point that it
         # accepts wins those back, and costs that point's negatives.
         wrong = self.positives.sum(axis=-1, keepdims=True)
@@ -159,14 +156,14 @@ def as_sample(data: Data, y: ArrayLike | None, name: str = "X") -> Sample:
     return _listed(Sample, name, data, y)
 
 
-def single_size(sample: Sample, least: int = 0) -> int:
-    """The size of a sample that is no batch, and has at most 10**12 examples."""
+def single_size(sample: Sample, least: int = 0, most: int | None = MAX_SCORED) -> int:
+    """The size of a sample that is no batch."""
     if sample.positives.ndim != 1:
         raise ValueError(
             f"sample must be a single sample, got {sample!r}; "
             f"in pac_experiment, pass batch=False"
         )
-    return check_int("sample.size", sample.size, least, MAX_SCORED)
+    return check_int("sample.size", sample.size, least, most)
 
 
 def _listed(cls: type[S], name: str, X: ArrayLike, y: ArrayLike) -> S:
@@ -174,6 +171,4 @@ def _listed(cls: type[S], name: str, X: ArrayLike, y: ArrayLike) -> S:
     check_aligned(**{name: X, "y": y})
     points, labels = as_points(name, X), as_labels("y", y)
     check_shape("y", labels, rows=len(points))
-    sample = cls(points, frozen(labels, np.int64), frozen(~labels, np.int64))
-    object.__setattr__(sample, "columns", tuple(frame_header(X)))
-    return sample
+    return cls(points, frozen(labels, np.int64), frozen(~labels, np.int64))

@@ -15,7 +15,7 @@ SETTING = {"epsilon": 0.1, "delta": 0.05, "eta_b": 0.2}
 FROST = chains.sticky([0.9, 0.1], stay=0.9)
 PATH = FROST.path(20_000, start=0, rng=0)
 FITTED = MarkovChain.fit(PATH, states=[0, 1])
-DECLARE = r"MarkovChain\(chain.transition_matrix\)"
+DECLARE = r"MarkovChain\(chain.transition_matrix, states=chain.states\)"
 SAFE = bounds.sharp.markov_finite_class
 TAKE_A_CHAIN = [
     function

@@ -1,3 +1,4 @@
+import datetime
 import pickle
 import re
 
@@ -35,6 +36,7 @@ POTS = pd.DataFrame(
 )
 CRACKED = ((POTS.wall > 0.7) | POTS.clay.isna()) & (POTS.glazed | (POTS.shelf == 2))
 LOGGED = np.where(CRACKED, "cracked", "sound")
+DATES = datetime.date(2020, 1, 1), datetime.date(2021, 1, 1)
 
 
 def fit(X, y, k=2, **parameters):
@@ -51,9 +53,16 @@ def plain():
     return fit(BITS, NOISY)
 
 
+REPEATS = {
+    f"check_sample_weight_equivalence_on_{form}_data": "weights are relative"
+    for form in ("dense", "sparse")
+}
+
+
 @pytest.mark.filterwarnings("ignore::noisypac.estimators.MisfitWarning")
 def test_scikit_learns_checks():
-    check_estimator(KCNFClassifier(k=2), on_skip=None)
+    check_estimator(KCNFClassifier(k=2, weights_are_counts=True), on_skip=None)
+    check_estimator(KCNFClassifier(k=2), on_skip=None, expected_failed_checks=REPEATS)
     check_dataframe_column_names_consistency("KCNFClassifier", KCNFClassifier(k=1))
 
 
@@ -68,6 +77,12 @@ def test_a_grid_search_over_a_pipeline_finds_the_clause_length():
         assert search.score(X, BITS[:, 0] ^ BITS[:, 1]) == 1
     assert search.best_params_ == {"kcnfclassifier__k": 2}
     assert "onehotencoder__a_" in search.best_estimator_[-1].rule_
+
+
+def test_a_default_one_hot_encoder_may_come_first():
+    X, y = np.where(BITS, "yes", "no"), BITS[:, 0] & BITS[:, 1]
+    pipeline = make_pipeline(OneHotEncoder(), KCNFClassifier(random_state=0))
+    assert np.array_equal(pipeline.fit(X, y).predict(X), y)
 
 
 def test_the_rule_is_in_the_tables_own_words(model):
@@ -104,7 +119,7 @@ def test_every_form_of_bits_gives_one_rule(form, plain):
     [
         POTS.convert_dtypes(),
         POTS.astype({"clay": "category", "wall": np.float32}),
-        POTS.astype({"clay": object, "shelf": str, "wall": object}),
+        POTS.astype({"clay": object, "wall": object}),
     ],
 )
 def test_every_dtype_of_a_column_gives_one_rule(X, model):
@@ -114,15 +129,6 @@ def test_every_dtype_of_a_column_gives_one_rule(X, model):
 def test_a_list_of_mixed_rows_keeps_its_numbers():
     rows = POTS.astype({"shelf": str}).to_numpy().tolist()
     assert "x1 is missing or x3 > 0.7" in fit(rows, LOGGED).rule_
-
-
-@pytest.mark.parametrize("cell", ["#DIV/0!", "1,250.5", "0,4", "１２", "$3"])
-def test_numbers_that_were_read_as_text_are_warned_of(cell):
-    X = pd.DataFrame({"mm": [None, "4", "0.5", cell, "9"]})
-    message = f"mm looks numeric.* {re.escape(repr(cell))} in row 3"
-    with pytest.warns(DataConversionWarning, match=message) as caught:
-        fit(X, [0, 1, 0, 1, 0])
-    assert caught[0].filename == __file__
 
 
 @pytest.mark.filterwarnings("error")
@@ -145,7 +151,8 @@ def test_a_masked_cell_is_missing():
 
 
 @pytest.mark.parametrize(
-    "pair", [(0, 1), (-1, 1), (1, 0), (0.0, 1.0), (0.5, 2.5), ("no", "yes"), ("z", "a")]
+    "pair",
+    [(0, 1), (-1, 1), (1, 0), (0.0, 1.0), (0.5, 2.5), ("z", "a"), ("0", "1"), DATES],
 )
 @pytest.mark.parametrize(
     "form", [np.array, list, pd.Series, lambda y: pd.Series(y, dtype="category")]
@@ -155,6 +162,9 @@ def test_every_form_of_labels_gives_one_result(pair, form, plain):
     assert repr(other.description_) == repr(plain.description_)
     expected = [pair[label] for label in plain.predict(BITS).tolist()]
     assert repr(other.predict(BITS).tolist()) == repr(expected)
+    assert other.score(BITS, form(expected)) == 1
+    weighted = fit(BITS, form(expected), class_weight={pair[0]: 1, pair[1]: 5})
+    assert weighted.score(BITS, expected) == 1
 
 
 def test_unseen_categories_and_missing_cells_answer_no(model):
@@ -209,7 +219,7 @@ def test_a_concept_outside_the_class_is_warned_of():
     rng = np.random.default_rng(3)
     X = rng.random((20_000, 9)) < 0.5
     y = (X.sum(axis=1) > 4) ^ (rng.random(len(X)) < 0.2)
-    with pytest.warns(MisfitWarning, match="noise_rate_ = .* may be too high"):
+    with pytest.warns(MisfitWarning, match="noise_rate_ may be too high"):
         assert fit(X, y).noise_rate_ > 0.25
 
 
@@ -228,15 +238,16 @@ def test_a_generator_may_be_the_random_state(make, plain):
 @pytest.mark.parametrize(
     ("y", "message"),
     [
-        ([0, 1, np.nan, 1], "no missing label.* row 2"),
-        (["a", "b", np.nan, "b"], "no missing label.* row 2"),
-        (["a", " ", "a", "a"], "no missing label.* row 1"),
-        (["a", None, "b", "b"], "no missing label.* row 1"),
-        (pd.array([True, False, True, None]), "no missing label.* row 3"),
-        (pd.Series([None, "a", "b", "b"], dtype="category"), "missing label.* row 0"),
-        (["no", "yes", "Yes", "yes", "no"], "3 classes.* 'Yes', first in row 2"),
-        ([0, 1, np.inf, 1], "y must be finite.* row 2"),
-        ([0, 1, "1", 0], "got '1' in row 2 of y"),
+        ([0, 1, np.nan, 1], "no missing entry.* row 2"),
+        (["a", "b", np.nan, "b"], "no missing entry.* row 2"),
+        (["a", " ", "a", "a"], "no missing entry.* row 1"),
+        (["a", None, "b", "b"], "no missing entry.* row 1"),
+        (pd.array([True, False, True, None]), "no missing entry.* row 3"),
+        (pd.Series([None, "a", "b", "b"], dtype="category"), "missing entry.* row 0"),
+        (["no", "yes", "y", "yes", "no"], "3 classes.* 'y' in row 2"),
+        (["yes", "yes", "Yes", "yes"], "'Yes' in row 2 of y differ only in case"),
+        ([0, 1, np.inf, 1], "inf in row 2"),
+        ([0, 1, "1", 0], "'1' in row 2 of y"),
         ([0, 1, 1], r"inconsistent numbers of samples: \[4, 3\]"),
     ],
 )
@@ -249,9 +260,9 @@ def test_a_bad_label_is_located(y, message):
     ("X", "message"),
     [
         (pd.DataFrame({"mm": [1, 2, {}]}), "got {} in row 2 of mm"),
-        (pd.DataFrame({"mm": [1, np.inf, 3]}), "mm must be finite.* row 1"),
+        (pd.DataFrame({"mm": [1, np.inf, 3]}), "finite, got inf in row 1 of mm"),
         (pd.DataFrame(index=range(3)), r"a row and a column, got shape \(3, 0\)"),
-        (sparse.eye_array(3), "Sparse data"),
+        (sparse.eye_array(10**5), "size of the sparse X must be at most"),
         ([1, 2, 3], "Expected 2D array"),
         ([[1, 2], [3], [4, 5]], "X must have rows of one length"),
     ],
@@ -267,8 +278,8 @@ def test_a_bad_cell_is_located(X, message):
         (POTS.iloc[:, [0, 1, 3, 2, 4]], "must be in the same order"),
         (POTS.drop(columns="serial"), "now missing:\n- serial"),
         (POTS.assign(extra=1), "unseen at fit time:\n- extra"),
-        (POTS.assign(wall="0,8"), "wall must hold numbers.* '0,8' in row 0"),
-        (POTS.assign(clay=3), "clay must hold text.* 3 in row 0"),
+        (POTS.assign(wall="0,8"), "numbers has '0,8' in row 0 of wall"),
+        (POTS.assign(clay=3), "3 in row 0 of clay, which must be of the type"),
     ],
 )
 def test_mismatched_columns_are_located(X, message, model):
@@ -276,10 +287,9 @@ def test_mismatched_columns_are_located(X, message, model):
         model.predict(X)
 
 
-def test_numbered_columns_must_keep_their_order():
+def test_numbered_columns_are_picked_by_their_numbers(plain):
     X = pd.DataFrame(BITS)
-    with pytest.raises(ValueError, match=r"columns \[0, 1, .* got \[4, 3, "):
-        fit(X, NOISY).predict(X.iloc[:, ::-1])
+    assert np.array_equal(fit(X, NOISY).predict(X.iloc[:, ::-1]), plain.predict(BITS))
 
 
 def test_a_negated_question_says_that_it_includes_missing_cells():
@@ -299,6 +309,7 @@ def test_a_negated_question_says_that_it_includes_missing_cells():
         {"random_state": -1},
         {"class_weight": "even"},
         {"class_weight": {True: 0}},
+        {"class_weight": {"True": 2}},
     ],
 )
 def test_a_bad_parameter_is_named_and_leaves_no_fit(parameters):

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import re
 import uuid
 import warnings
 
@@ -63,6 +64,8 @@ def through_csv(X, **options):
     [
         lambda X: X,
         lambda X: X.astype(object),
+        lambda X: X.convert_dtypes(dtype_backend="pyarrow"),
+        pa.Table.from_pandas,
         through_csv,
         pl.from_pandas,
         lambda X: pl.read_csv(pl.from_pandas(X).write_csv().encode()),
@@ -74,12 +77,19 @@ def test_a_moment_is_the_same_in_every_time_zone(form, zone):
     assert conditions == ["at ≥ 2020-01-04 09:00 Asia/Tokyo"]
     X = form(MOMENTS.assign(at=MOMENTS["at"].dt.tz_convert(zone)))
     assert np.array_equal(model.predict(X), LATE)
+    assert np.array_equal(learn(X, LATE)[0].predict(MOMENTS), LATE)
+
+
+@pytest.mark.parametrize("backend", ["numpy_nullable", "pyarrow"])
+def test_a_day_starts_at_midnight_in_its_own_zone(backend):
+    hours = pd.Series(pd.date_range("2020-03", periods=N, freq="h", tz="Europe/Oslo"))
+    X = hours.to_frame("at").convert_dtypes(dtype_backend=backend)
+    assert learn(X, hours.dt.month > 3)[1] == ["at ≥ 2020-04-01"]
 
 
 def test_text_with_summer_and_winter_offsets_is_read_in_utc():
     X = NOISE.assign(at=DAYS.dt.tz_localize("UTC").dt.tz_convert("Europe/Oslo"))
-    with pytest.warns(ColumnWarning, match="read as dates.* 00:00:00 UTC"):
-        model, _ = learn(through_csv(X), y := DAYS >= "2021-09-01")
+    model, _ = learn(through_csv(X), y := DAYS >= "2021-09-01")
     assert np.array_equal(model.predict(X), y)
 
 
@@ -89,7 +99,7 @@ def test_dates_with_a_zone_and_without_are_not_compared():
         learn(MOMENTS, LATE)[0].predict(naive)
     with pytest.raises(TypeError, match=r"at must have no time zone.* Asia/Tokyo"):
         learn(naive, LATE)[0].predict(MOMENTS)
-    with pytest.raises(ValueError, match=r"in every row or in none.* row 9"):
+    with pytest.raises(ValueError, match=r"in all rows or none.* row 9"):
         learn(pd.concat([MOMENTS[:9], naive[9:]]), LATE)
 
 
@@ -97,12 +107,14 @@ def test_a_missing_date_is_missing():
     days = DAYS.where(NOISE.z < 0.9)
     X = days.to_frame("day")
     assert learn(X, days.isna())[1] == ["day is missing"]
-    assert learn(X, days.isna() | (days >= "2022"))[1] == ["day < 2022-01-01"]
+    assert learn(X, days < "2020-07")[1] == ["day < 2020-07-01"]
+    late = "day ≥ 2022-01-01 or day is missing"
+    assert learn(X, days.isna() | (days >= "2022"))[1] == [late]
     assert learn(X, days >= "2022")[1] == ["day ≥ 2022-01-01"]
 
 
 def test_a_blank_cell_is_missing():
-    X = pd.DataFrame({"clay": rng.choice(["red", "white", "", " "], N)})
+    X = pd.DataFrame({"clay": rng.choice(["red", "white", "black", "", " "], N)})
     model, conditions = learn(X, y := X.clay.str.strip() == "")
     assert conditions == ["clay is missing"]
     assert np.array_equal(model.predict(X.where(~y)), y)
@@ -146,17 +158,45 @@ FORMS = {
     "floats": lambda X: X.astype(float),
     "text": lambda X: through_csv(X, dtype=str),
     "polars text": lambda X: pl.from_pandas(X).cast(pl.String),
-    "categories": lambda X: X.astype("category"),
 }
 
 
 @pytest.mark.parametrize("fitted", FORMS)
 @pytest.mark.parametrize("asked", FORMS)
-def test_predict_reads_the_same_cells_in_another_dtype(fitted, asked):
-    X = pd.DataFrame({"doors": MASSES % 4 + 2, "used": NOISE.z > 0.5})
-    with warnings.catch_warnings(action="ignore", category=ColumnWarning):
-        model, _ = learn(FORMS[fitted](X), y := X.used & (X.doors > 3))
+def test_predict_reads_the_same_numbers_in_another_dtype(fitted, asked):
+    X = NOISE.assign(doors=MASSES % 4 + 2)
+    model, _ = learn(FORMS[fitted](X), y := (X.z > 0.5) & (X.doors > 3))
     assert np.array_equal(model.predict(FORMS[asked](X)), y)
+
+
+def test_the_choice_in_fit_binds_predict():
+    X = pd.DataFrame({"zip": rng.choice(["02134", "10001", "60601"], N)})
+    model, conditions = learn(X, X.zip == "10001")
+    assert conditions == ["zip = 10001"]
+    assert model.predict(X[X.zip != "02134"]).sum() == np.sum(X.zip == "10001")
+    with pytest.raises(TypeError, match=r"row 0 of zip, which must be of the type"):
+        model.predict(through_csv(X))
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [["0", "1", "2", "3+"], ["1.1", "1.10", "2"], ["1_2", "3", "4"], ["4B", "4A", "5"]],
+)
+def test_text_stays_text_if_a_cast_would_lose_something(codes):
+    X = pd.DataFrame({"x": rng.choice(codes, N)})
+    with warnings.catch_warnings(action="ignore" if "1.10" in codes else "error"):
+        assert learn(X, X.x == codes[1])[1] == [f"x = {codes[1]}"]
+
+
+@pytest.mark.parametrize("stray", ["?", "n/a", "nan", "inf", "#DIV/0!", "1,250", "$3"])
+@pytest.mark.parametrize("form", [lambda x: x.astype(str), lambda x: x.astype(object)])
+def test_a_stray_among_numbers_or_dates_is_refused_by_name(stray, form):
+    for cells in MASSES, DAYS:
+        X = form(cells).where(cells.index != 5, stray).to_frame("x")[::-1]
+        with pytest.raises(ValueError, match=re.escape(f"{stray!r} in row 5 of x")):
+            learn(X, NOISE.z > 0.75)
+    with pytest.raises(ValueError, match=re.escape(f"{stray!r} in row 0 of z")):
+        learn(NOISE, NOISE.z > 0.75)[0].predict(NOISE.assign(z=stray))
 
 
 def test_a_set_of_categories_is_one_condition():
@@ -176,46 +216,20 @@ def test_of_two_categories_the_rule_names_the_one_that_it_means():
     [
         (DAYS.dt.strftime("%Y-%m-%d"), DAYS >= "2022", "x ≥ 2022-01-01"),
         (DAYS.dt.strftime("%Y-%m-%dT%H:%M:%SZ"), DAYS >= "2022", "x ≥ 2022-01-01"),
-        (DAYS.dt.strftime("%Y/%m/%d"), DAYS >= "2022", "x ≥ 2022-01-01"),
-        (DAYS.dt.to_period("M"), DAYS >= "2022", "x ≥ 2022-01-01"),
         (MASSES.astype(str), MASSES > 80_000, "x > 80000"),
-        ((MASSES // 1000).astype(str), MASSES >= 81_000, "x > 80"),
-        ((MASSES / 1000).astype(str) + "%", MASSES > 80_000, "x > 80%"),
-        (MASSES.astype(str) + " mg/dL", MASSES > 80_000, "x > 80000 mg/dL"),
-        (
-            MASSES.astype(object).where(MASSES > 55_000, "n/a"),
-            MASSES > 80_000,
-            "x > 80000",
-        ),
-        (MASSES.astype(str) + " kg", MASSES > 80_000, "x > 80000 kg"),
-        ("$" + (MASSES / 100).astype(str), MASSES > 80_000, "x > $800"),
-        (
-            MASSES.astype(str).where(MASSES > 55_000, "?"),
-            MASSES > 80_000,
-            "x > 80000",
-        ),
+        ((MASSES / 1000).map(" {:.3f}".format), MASSES > 80_000, "x > 80"),
     ],
 )
-def test_text_with_one_reading_is_read_and_named(cells, y, condition):
-    with pytest.warns(ColumnWarning, match="x holds text.* read as") as caught:
-        assert learn(NOISE.assign(x=cells), y)[1] == [condition]
-    assert caught[0].filename == __file__
+def test_text_that_casts_is_read_as_numbers_or_dates(cells, y, condition):
+    assert learn(NOISE.assign(x=cells), y)[1] == [condition]
 
 
 def test_a_file_read_as_text_gives_the_rule_of_the_typed_table():
     X = NOISE.assign(day=DAYS, mass=MASSES.where(NOISE.z > 0.1))
     y = (X.mass > 60_000) & (X.day < "2022") & (X.z < 0.9)
-    with pytest.warns(ColumnWarning):
-        model, conditions = learn(through_csv(X, dtype=str), y)
+    model, conditions = learn(through_csv(X, dtype=str), y)
     assert conditions == learn(X, y)[1]
     assert np.array_equal(model.predict(X), y)
-
-
-def test_another_unit_is_refused():
-    with pytest.warns(ColumnWarning):
-        model, _ = learn(NOISE.assign(x=MASSES.astype(str) + " kg"), MASSES > 80_000)
-    with pytest.raises(TypeError, match=r"x must hold numbers in kg.* '7 lb' in row 1"):
-        model.predict(NOISE[:2].assign(x=["7 kg", "7 lb"]))
 
 
 def test_a_few_codes_with_a_letter_are_not_measurements():
@@ -226,17 +240,16 @@ def test_a_few_codes_with_a_letter_are_not_measurements():
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        (DAYS.dt.strftime("%d/%m/%Y"), "like dates.* pandas.to_datetime"),
-        (DAYS.dt.strftime("%B %d, %Y"), "like dates.* pandas.to_datetime"),
-        (WAITS.astype(str), "like dates or times.* to_timedelta"),
-        (MASSES.map("{:,}".format), "looks numeric.* Convert it"),
-        (MASSES.map("{:06}".format), "looks numeric.* dtype category"),
-        (MASSES.map("USD {}".format), "looks numeric"),
-        (MASSES.astype(object).where(MASSES > 51_000, "low"), "numeric.* 'low' in row"),
-        ((DAYS + WAITS).dt.time, "like dates or times"),
-        ([uuid.UUID(int=i**12) for i in range(N)], "occur once"),
-        ([None if i % 5 else f"remark {i}" for i in range(N)], "occur once"),
-        ([f"remark {i}" if i % 99 else i for i in range(N)], "occur once.* Drop it"),
+        (DAYS.dt.strftime("%d/%m/%Y"), "pandas.to_datetime, with dayfirst=True"),
+        (DAYS.dt.strftime("%B %d, %Y"), "pandas.to_datetime"),
+        (WAITS.astype(str), "to_timedelta"),
+        (MASSES.map("{:,}".format), "pandas.to_numeric"),
+        ((MASSES // 1000).map("{}%".format), "each value is a category.* any units"),
+        ((MASSES // 1000).map("{:06}".format), "dtype category"),
+        ((DAYS + WAITS).dt.time, "to_timedelta"),
+        ([uuid.UUID(int=i**12) for i in range(N)], "occurs once"),
+        ([None if i % 5 else f"remark {i}" for i in range(N)], "occurs once"),
+        ([f"remark {i}" if i % 99 else i for i in range(N)], "occurs once.* Drop it"),
         (7, "one value"),
         (np.nan, "is empty"),
     ],
@@ -246,42 +259,28 @@ def test_a_column_of_no_use_is_named_and_does_not_stop_the_fit(cells, message):
         assert learn(NOISE.assign(x=cells), NOISE.z > 0.75)[1] == ["z > 0.75"]
 
 
-@pytest.mark.parametrize(
-    ("name", "cells"),
-    [
-        ("n", np.arange(N)),
-        ("n", 1000 + 3 * np.arange(N)),
-        ("n", 2**60 + np.arange(N)),
-        ("n", 2**63 + np.arange(N, dtype=np.uint64) * 10**9),
-        ("n", [2**100 + i for i in range(N)]),
-        ("n", np.arange(N).astype(str)),
-        ("n", [str(i * 2**64 // N) for i in range(N)]),
-        ("Unnamed: 0", np.arange(N) * 1.0),
-        ("customer_id", np.arange(N) // 20 * 7919),
-        ("PassengerId", np.arange(N) ** 2),
-        ("user id", [f"u{i // 20}" for i in range(N)]),
-    ],
-)
-def test_an_id_stays_out_of_the_rule_of_a_table_sorted_by_its_label(name, cells):
-    X = NOISE.sort_values("z").assign(**{name: cells})
-    y = (np.arange(N) >= 900) ^ (np.random.default_rng(1).random(N) < 0.1)
-    with pytest.warns(ColumnWarning, match=f"{name} looks like an ID"):
-        model = KCNFClassifier(random_state=0).fit(X, y)
-    assert model.rule_table_["condition"][0].startswith("z > 0.7")
+@pytest.mark.parametrize("name", ["rank", "key", "customer_id", "Unnamed: 0"])
+@pytest.mark.parametrize("dtype", [int, float, str])
+def test_distinct_whole_numbers_are_kept_and_warned_of_if_used(name, dtype):
+    X = NOISE.assign(**{name: (rank := rng.permutation(N)).astype(dtype)})
+    assert learn(X, NOISE.z > 0.75)[1] == ["z > 0.75"]
+    with pytest.warns(ColumnWarning, match=f"uses {name}, .* an ID") as caught:
+        assert learn(X, rank > 900)[1] == [f"{name} > 900"]
+    assert caught[0].filename == __file__
 
 
-@pytest.mark.parametrize("name", ["paid", "lipid", "width", "price_index", "GRID"])
+@pytest.mark.parametrize("name", ["key", "id"])
 def test_a_measurement_is_not_an_id(name):
     X = NOISE.assign(**{name: MASSES})
     assert learn(X, MASSES > 80_000)[1] == [f"{name} > 80000"]
 
 
 @pytest.mark.parametrize("method", ["predict", "predict_proba"])
-def test_mostly_unseen_categories_in_the_rule_are_warned_of(method):
+def test_unseen_categories_in_the_rule_are_warned_of(method):
     X = pd.DataFrame(rng.choice(["Yes", "No"], (N, 2)), columns=["used", "idle"])
     ask = getattr(learn(X, X.used == "Yes")[0], method)
-    ask(X.assign(idle=X.idle.str.lower(), used=["maybe", *X.used[1:]]))
-    with pytest.warns(ColumnWarning, match="used is in the rule.* 'No', 'Yes'") as seen:
+    ask(X.assign(idle=X.idle.str.lower()))
+    with pytest.warns(ColumnWarning, match="used is in the rule.* saw") as seen:
         ask(X.assign(used=X.used.str.lower()))
     assert seen[0].filename == __file__
     with pytest.warns(ColumnWarning, match="in 1 of its 1,200 cells.* 'yes ' in row 0"):

@@ -14,9 +14,16 @@ from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 
-from noisypac.estimators import KCNFClassifier, MisfitWarning, _fitted
-from noisypac.estimators._rounding import Threshold, choose_threshold
-from noisypac.learners.tables import learner, sketch
+from noisypac.estimators import (
+    KCNFClassifier,
+    MisfitWarning,
+    refinement,
+    sketch,
+    thresholds,
+)
+from noisypac.estimators.encoding import Feature
+from noisypac.estimators.growing import RuleSearch
+from noisypac.estimators.rule import Condition, Question, Table
 from tests.tables import numeric
 
 pytestmark = pytest.mark.filterwarnings("ignore::noisypac.estimators.MisfitWarning")
@@ -115,22 +122,49 @@ def test_the_printed_rule_and_its_counts_are_what_predict_does(seed):
 @pytest.mark.parametrize(
     ("y", "lines"),
     [
-        ("a", ["True if", "a", "otherwise False"]),
-        ("not a", ["False if", "a", "otherwise True"]),
-        ("a or b", ["True if any of", "a", "b", "otherwise False"]),
+        ("b", ["True if", "b", "otherwise False"]),
+        ("a", ["False if", "not a", "otherwise True"]),
+        ("not a", ["True if", "not a", "otherwise False"]),
+        ("a or b", ["False if", "not a and not b", "otherwise True"]),
+        ("x > 7 or b", ["True if any of", "b", "x > 7", "otherwise False"]),
         (
             "(a and x > 6) or (not b and x < 2)",
             ["True if any of", "a and x > 6", "not b and x ≤ 1", "otherwise False"],
         ),
-        ("x > 2", ["True if", "x > 2", "otherwise False"]),
-        ("x > 2 or b", ["True if any of", "x > 2", "b", "otherwise False"]),
+        (  # The rarer class would take four lines, or more denials.
+            "(a and x > 2) or (b and x < 2)",
+            ["True if any of", "a and x > 2", "b and x ≤ 0", "otherwise False"],
+        ),
     ],
 )
-def test_a_short_rule_is_written_for_yes_and_without_denials(y, lines):
+def test_a_rule_is_written_for_the_rarer_class_unless_that_is_longer(y, lines):
     i = np.arange(1200)
     table = pd.DataFrame({"a": i % 3 > 0, "b": i % 4 == 0, "x": i % 10})
     written = fit(table, table.eval(y)).rule_.splitlines()
     assert [line.split("[")[0].strip() for line in written] == lines
+
+
+@pytest.mark.parametrize(
+    ("other", "is_chosen"), [("tied", True), ("longer", False), ("worse", False)]
+)
+def test_the_rarer_class_wins_unless_its_rule_is_longer_or_worse(other, is_chosen):
+    """The label is 1 on 100 rows of 400, and each column gets some of them wrong."""
+    y, row = np.arange(400) < 100, np.arange(400)
+    wrong = [row % 40 == 0, (row % 40 == 1) | (row == 2), row % 8 == 0]
+    feature = Feature("", "numbers", True, np.arange(2), np.array([3.0, 1, 0]), 2)
+    codes = {i: 1 * (y ^ w) for i, w in enumerate(wrong)}
+    table = Table(dict.fromkeys(codes, feature), codes, y, np.ones(400))
+
+    def found(label, *columns):
+        term = frozenset(Condition(Question(i, 1), label) for i in columns)
+        return refinement.Found(
+            frozenset([term]), RuleSearch(table, label, 3, 1, False)
+        )
+
+    common = found(False, 0)
+    rare = found(True, *{"tied": [1], "longer": [1, 2], "worse": [2]}[other])
+    assert common.bits < rare.bits
+    assert (refinement._choose([common, rare]) is rare) == is_chosen
 
 
 def test_the_counts_do_not_round_a_disagreement_away():
@@ -160,6 +194,19 @@ def test_the_chances_are_those_of_the_noisy_label(noisy):
     assert np.abs(chances[:, 1] - np.where(TRUTH, 0.8, 0.2)).mean() < 0.03
 
 
+@pytest.mark.parametrize(("columns", "slope"), [(4, 2), (8, 1), (8, 2)])
+def test_the_chances_on_each_side_of_one_half_are_calibrated(columns, slope):
+    rng = np.random.default_rng(columns)
+    Z = rng.normal(size=(45_000, columns))
+    truth = 1 / (1 + np.exp(-slope * Z.sum(axis=1)))
+    model = fit(Z[:5000], rng.random(5000) < truth[:5000])
+    p, truth = model.predict_proba(Z[5000:])[:, 1], truth[5000:]
+    assert np.array_equal(p > 0.5, model.predict(Z[5000:]))
+    band = np.digitize(p, [0.1, 0.25, 0.4, 0.49, 0.5, 0.51, 0.6, 0.75, 0.9])
+    for i in np.flatnonzero(np.bincount(band) > 400):
+        assert abs(np.mean((p - truth)[band == i])) < 0.1
+
+
 def test_the_chances_rank_rows_even_where_the_rule_is_constant():
     y = np.random.default_rng(1).random(5000) < np.where(X.c2 > 50, 0.3, 0.05)
     assert fit(FEW, y).rule_.startswith("always")
@@ -185,7 +232,7 @@ def test_the_least_likely_label_comes_first(noisy):
     rows = noisy.suspect_rows(FEW, y)
     assert np.array_equal(np.sort(rows), np.flatnonzero(noisy.predict(FEW) != y))
     assert np.all(np.diff(noisy.predict_proba(FEW)[rows, y[rows] * 1]) > -1e-12)
-    with pytest.raises(ValueError, match=r"labels \[False, True\], got 'no'"):
+    with pytest.raises(ValueError, match=r"'no' in row 0 .* \[False, True\]"):
         noisy.suspect_rows(FEW, np.where(y, "yes", "no"))
 
 
@@ -198,15 +245,23 @@ def test_class_weights_find_a_rare_class(class_weight):
     assert model.noise_rate_ == pytest.approx(1 - model.score(FEW, y))
 
 
-def test_whole_weights_are_counts():
+def test_weights_may_be_declared_counts():
     rows = (FEW.iloc[:, :2] // 10).assign(y=TRUTH ^ FLIPPED)
     counted = rows.value_counts().reset_index()
     weights, y = counted.pop("count"), counted.pop("y")
-    assert fit(counted, y, weights).rule_ == fit(rows.iloc[:, :2], rows.y).rule_
+    model = fit(counted, y, weights, weights_are_counts=True)
+    assert model.rule_ == fit(rows.iloc[:, :2], rows.y).rule_
+    with pytest.raises(ValueError, match="whole numbers, if weights_are_counts"):
+        fit(counted, y, weights / 2, weights_are_counts=True)
 
 
-@pytest.mark.parametrize("scale", [1e-9, 1 / 5000, 1234.5])
-def test_other_weights_are_relative(scale, noisy):
+@pytest.mark.parametrize("weight", [10, 10.01])
+def test_whole_weights_do_not_make_a_rule_of_noise(weight):
+    assert not conditions(fit(FEW, FLIPPED, np.where(FLIPPED, weight, 1)))
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1 / 5000, 7, 1234.5])
+def test_weights_are_relative(scale, noisy):
     assert fit(FEW, TRUTH ^ FLIPPED, np.full(5000, scale)).rule_ == noisy.rule_
 
 
@@ -247,7 +302,7 @@ def test_a_wide_table_is_narrowed_and_not_refused(k, monkeypatch):
 
 
 def test_a_long_table_has_exact_thresholds_and_its_rare_terms(monkeypatch):
-    monkeypatch.setattr(learner, "ROWS", 300)
+    monkeypatch.setattr(refinement, "ROWS", 300)
     y = TRUTH | (X.c2 > np.sort(X.c2)[-8])
     assert fit(FEW, y).noise_rate_ == 0
 
@@ -256,11 +311,12 @@ def test_a_term_whose_thresholds_meet_is_dropped(monkeypatch):
     x = X.c0.to_numpy()
     band = (x > 52) & (x <= 60)
 
-    def always_the_same(kind, levels, counts, bits):
-        chosen = choose_threshold(kind, levels, counts, bits)
-        return Threshold(9, 20.0, "20") if np.isfinite(bits).all() else chosen
+    def always_the_same(feature, bits):
+        feature.thresholds[9] = 20.0, "20"
+        return choose_cut(feature, bits) if np.isinf(bits).any() else 9
 
-    monkeypatch.setattr(_fitted, "choose_threshold", always_the_same)
+    choose_cut = thresholds.choose_cut
+    monkeypatch.setattr(thresholds, "choose_cut", always_the_same)
     model = fit(x[:, None], band)
     assert model.rule_.startswith("always False")
     assert len(model.description_.formula) == 0

@@ -101,7 +101,6 @@ def test_every_figure_covers_over_all_draws_of_the_gold_rows(classes):
         (False, True),
         (-1.0, 2.5),
         (b"a", b"b"),
-        ("a", "A"),
         ("none", "NA"),
         ((1, 2), (2, 1)),
         tuple(Pet),
@@ -134,9 +133,7 @@ def test_columns_of_any_kind(wrap, names, expected):
     assert audit(*map(wrap, columns(names))) == expected
 
 
-@pytest.mark.parametrize(
-    "blank", [np.nan, pd.NA, pd.NaT, "", " ", "\xa0", "NA", "n/a", "#N/A", "nan", "-"]
-)
+@pytest.mark.parametrize("blank", [np.nan, pd.NA, pd.NaT, "", " ", "\xa0"])
 def test_blanks_as_people_leave_them(blank, expected):
     assert audit(*columns(blank=blank)) == expected
 
@@ -180,13 +177,12 @@ def test_a_column_in_another_spelling_is_shown(column, names, others, shown):
         (0, "I think dog"),
         (0, "NA"),
         (1, "DOG"),
-        (1, "dog."),
-        (1, "<b>dog</b>&nbsp;"),
-        (1, "dog\nIt barks"),
-        (1, "#REF!"),
-        (1, "nan"),
+        (1, "d og"),
         (2, "dg"),
         (2, "?"),
+        (2, "none"),
+        (2, "NA"),
+        (2, "-"),
     ],
 )
 def test_one_slip_is_shown(column, slip):
@@ -196,12 +192,36 @@ def test_one_slip_is_shown(column, slip):
         audit(*given)
 
 
-def test_rare_classes_and_constant_columns_are_no_slips():
-    predictions, labels, gold = columns()
+def test_the_classes_are_those_of_the_labels_or_those_declared():
+    _, labels, gold = columns()
     assert audit(["cat"] * 60, labels, gold).naive_error == NOISY.mean()
-    assert sum(audit(["cat"] * 60, ["cat"] * 60, gold).mistakes) == 10
-    predictions[1], labels[2] = "fox", "owl"
-    assert audit(predictions, labels, gold).sizes[0] == np.sum(PREDICTED != NOISY) + 2
+    with pytest.raises(ValueError, match=r"'dog' in row 3 of gold .* classes="):
+        audit(["cat"] * 60, ["cat"] * 60, gold)
+    report = audit(["cat"] * 60, ["cat"] * 60, gold, classes=["cat", "dog"])
+    assert sum(report.mistakes) == 10
+
+
+def test_a_gold_answer_of_none_is_an_answer():
+    labels = ["yes", "no"] * 100
+    gold = ["none"] * 50 + labels[50:]
+    report = audit(labels, labels, gold, classes=["yes", "no", "none"])
+    assert report.error == (0.25, 0.25)
+
+
+@pytest.mark.parametrize("names", [("a", "A"), ("a", "a "), (1, "1"), ("1", "1.0")])
+def test_twins_are_two_classes_only_if_declared(names, expected):
+    predictions, labels, gold = columns(names)
+    with pytest.raises(ValueError, match=r"differ only in case.* classes="):
+        audit(predictions, labels, gold)
+    assert audit(predictions, labels, gold, classes=names) == expected
+    assert audit(predictions, pd.Categorical(labels), gold) == expected
+
+
+def test_shuffled_identifiers_are_not_paired_by_position():
+    predictions, labels, gold = (pd.Series(x, range(100, 160)) for x in columns())
+    for name in str, "id {}".format, lambda i: i + 1:
+        with pytest.raises(ValueError, match=r"gold have .*different"):
+            audit(predictions, labels, gold[::-1].rename(name))
 
 
 @pytest.mark.parametrize(
@@ -226,11 +246,11 @@ def test_a_reordered_index_is_refused():
     ("arguments", "message"),
     [
         (([1, 0], [1, 0], [1]), "gold must have an entry for each of the 2"),
-        (([1, None], [1, 0], [1, 0]), r"predictions\[1\]"),
-        ((["a", "b"], ["a", " "], ["a", ""]), r"labels\[1\]"),
+        (([1, None], [1, 0], [1, 0]), "predictions must have no missing.* row 1"),
+        ((["a", "b"], ["a", " "], ["a", ""]), "labels must have no missing.* row 1"),
         (([], [], []), "at least one row"),
         (([1, 0], [1, 0], {0: 1}), "gold must be a list"),
-        (([[1], [0]], [1, 0], [1, 0]), "predictions must hold one label a row"),
+        (([[1], [0]], [1, 0], [1, 0]), "hashable.* row 0 of predictions"),
         ((np.eye(2), [1, 0], [1, 0]), "predictions must be one column"),
     ],
 )

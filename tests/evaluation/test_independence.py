@@ -32,7 +32,8 @@ def test_hard_rows_are_detected_in_any_table(wrap):
     wrong = np.random.default_rng(0).random((600, 33)) < np.repeat(
         [[0.1], [0.4]], 300, 0
     )
-    assert independence_test(wrap(np.where(wrong, "cat", "dog"))).pvalue < 1e-20
+    votes = wrap(np.where(wrong, "cat", "dog"))
+    assert independence_test(votes, classes=["dog", "cat"]).pvalue < 1e-20
 
 
 @pytest.mark.parametrize(
@@ -40,9 +41,22 @@ def test_hard_rows_are_detected_in_any_table(wrap):
     [
         ([[0, 1, 1]], "at least 4"),
         ([[0, 1, 1, None]], "missing"),
-        ([["a", "a", "A", "a"]], "'A'"),
+        ([["a", "a", "b", "a"]], "'a' in row 0.* classes="),
+        (pd.DataFrame(np.eye(4)).assign(id=range(4)), r"2 in row 2 of votes\['id'\]"),
     ],
 )
 def test_bad_tables_are_refused(votes, message):
     with pytest.raises(ValueError, match=message):
         independence_test(votes)
+
+
+def test_only_declared_classes_are_votes():
+    votes = pd.DataFrame([[*"abab"], [*"bbab"], ["a", "NA", "a", "a"]])
+    with pytest.raises(ValueError, match="'NA' in row 2"):
+        independence_test(votes, classes=["a", "b"])
+    with pytest.raises(ValueError, match="classes="):
+        independence_test(votes.astype("category"))
+    declared = votes.astype(pd.CategoricalDtype(["a", "b", "NA"]))
+    assert independence_test(declared) == independence_test(
+        votes, classes=declared[0].cat.categories
+    )

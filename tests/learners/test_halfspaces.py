@@ -122,8 +122,7 @@ def test_a_frame_keeps_its_names(rng):
     fit = pickle.loads(pickle.dumps(perspectron(frame, y, steps=200, rng=rng)))
     assert fit.rule.names == ("a", "b", "c")
     assert np.array_equal(fit(frame), fit(X))
-    with pytest.raises(ValueError, match="columns must be in the order"):
-        fit(frame[["b", "a", "c"]])
+    assert np.array_equal(fit(frame[["b", "a", "c"]]), fit(X))
 
 
 @pytest.mark.parametrize(

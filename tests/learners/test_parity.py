@@ -86,13 +86,12 @@ def test_too_many_bits_are_refused_before_the_table_is_made():
 @pytest.mark.parametrize(
     "learn", [best_parity, solve_parity, partial(bkw_parity, blocks=1)]
 )
-def test_a_fit_refuses_a_frame_in_another_order(learn):
+def test_a_fit_reads_a_frame_in_another_order(learn):
     frame = pd.DataFrame(product([0, 1], repeat=3), columns=list("abc"))
     fit = learn(frame, frame.a ^ frame.b)
     assert [fit.columns[j] for j in fit.variables] == ["a", "b"]
     assert np.array_equal(fit(frame), frame.a ^ frame.b)
-    with pytest.raises(ValueError, match="must be in the order"):
-        fit(frame[list("cba")])
+    assert np.array_equal(fit(frame[list("cba")]), frame.a ^ frame.b)
 
 
 def test_elimination_solves_the_first_independent_equations(rng):

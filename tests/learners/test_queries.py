@@ -169,10 +169,8 @@ def test_a_rule_written_for_arrays_labels_the_table_that_it_came_from():
     fit = learn_from_queries(
         lambda ask: lambda X: X[:, 2], frame, frame.c, tolerance=0.1, eta_b=0
     )
-    for points in frame, POINTS.tolist():
+    for points in frame, POINTS.tolist(), frame[list("dcba")]:
         assert np.array_equal(fit(points), frame.c)
-    with pytest.raises(ValueError, match="must be in the order"):
-        fit(frame[list("dcba")])
 
 
 @pytest.mark.parametrize("prefer", [0.5, lambda query: [0, 1]])

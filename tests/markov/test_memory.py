@@ -92,7 +92,7 @@ def test_the_bound_covers_the_corners_of_the_box(size, length, rng):
 
 
 def test_a_short_path_gets_the_longest_wait_for_the_commonest_state():
-    found = certify_steps(np.array([[900, 5], [5, 90]]), 0, 0.05)
+    found = certify_steps(np.array([[900, 5], [5, 90]]), 0.05)
     assert found.bound == pytest.approx(1 / found.low[1, 0])
 
 

@@ -145,7 +145,7 @@ def test_many_states_are_walked_in_bounded_memory():
 
 def test_limits():
     chain = chains.lazy_cycle(1000)
-    with pytest.raises(ValueError, match="start must be at most 999, got 1000"):
+    with pytest.raises(ValueError, match=r"start must be one of .* got 1000"):
         chain.path(5, start=1000, rng=0)
     with pytest.raises(ValueError, match=r"length \* trials must be at most"):
         chain.path(10**6, start=0, rng=0, trials=10**6)

@@ -48,8 +48,12 @@ def test_every_form_of_the_data_gives_the_same_counts(points, labels):
         ([1, 2], ["no", "yes"], r"got 'no' at y\[0\]"),
         ([1, 2], [1, np.nan], r"missing entry, got nan at y\[1\]"),
         ([1, 2], [True, None], r"missing entry, got None at y\[1\]"),
-        ([1, 2], pd.Series([True, None], dtype="boolean"), r"<NA> at y\[1\]"),
-        ([1, 2], np.ma.array([1, 0], mask=[0, 1]), r"masked entry.* at y\[1\]"),
+        (
+            [1, 2],
+            pd.Series([True, None], dtype="boolean"),
+            r"y must have no missing entry.* row 1",
+        ),
+        ([1, 2], np.ma.array([1, 0], mask=[0, 1]), r"missing entry.* at y\[1\]"),
         ([[1, 2], [3, np.nan]], [0, 1], r"missing entry, got nan at X\[1, 1\]"),
         ([[1, 2], [3]], [0, 1], "X must have rows of one length"),
         ([1, 2, 3], [0, 1], r"3 rows, got shape \(2,\)"),
@@ -109,7 +113,7 @@ def test_a_class_may_be_applied_block_by_block(monkeypatch, rng, m):
 
 
 def test_a_masked_count_is_refused():
-    with pytest.raises(ValueError, match="positives must have no masked entry"):
+    with pytest.raises(ValueError, match="positives must have no missing entry"):
         Sample([0, 1], np.ma.array([1, 2], mask=[0, 1]), [0, 0])
 
 
@@ -122,7 +126,7 @@ def test_a_frame_of_mixed_numbers_is_not_read_as_objects(dtypes):
     points = Sample.from_arrays(frame, [1, 0]).points
     assert points.dtype != object
     assert points.tolist() == [[1, 0], [0, 0]]
-    with pytest.raises(ValueError, match=r"no missing entry, .* at X\[2, 0\]"):
+    with pytest.raises(ValueError, match=r"X\[0\] must have no missing entry.* row 2"):
         Sample.from_arrays(frame.convert_dtypes().reindex(range(3)), [1, 0, 0])
 
 

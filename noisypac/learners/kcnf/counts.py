@@ -1,5 +1,6 @@
 """How many examples falsify each clause."""
 
+import copy
 import math
 from dataclasses import dataclass
 
@@ -9,10 +10,11 @@ from numpy.typing import ArrayLike
 from noisypac._kernels.set_counts import set_counts, with_signs
 from noisypac._kernels.tally import tally
 from noisypac._util.checks import check_int, check_type
-from noisypac._util.frames import check_column_order
+from noisypac._util.frames import frame_header
 from noisypac._util.limits import MAX_COUNTS
 from noisypac._util.types import Counts, Floats
-from noisypac.concepts.clauses import Clauses, assignments
+from noisypac.concepts import CNF, Fit
+from noisypac.concepts.clauses import Clauses, assignments, pick_variables
 from noisypac.sampling.sample import Data, Sample, as_sample
 
 
@@ -45,6 +47,21 @@ class ClauseCounts:
         return f"ClauseCounts({batch}{size:,} clauses)"
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class FormulaFit(Fit):
+    """The result of a learner of formulas."""
+
+    formula: CNF
+
+    @property
+    def rule(self) -> CNF:
+        """The output."""
+        return self.formula
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.formula!r})"
+
+
 def clause_counts(
     clauses: Clauses, sample: Data, y: ArrayLike | None = None
 ) -> ClauseCounts:
@@ -68,7 +85,7 @@ def clause_counts(
     >>> counts.falsified, counts.positive
     (array([2, 1, 1, 2]), array([1, 0, 1, 2]))
     """
-    sample = read_examples(clauses, sample, y)
+    clauses, sample = read_examples(clauses, sample, y)
     trials = math.prod(sample.positives.shape[:-1])
     limit = MAX_COUNTS // (3 if sample.positives.dtype == object else 1)
     check_int("trials * clauses", trials * len(clauses), 0, limit)
@@ -76,13 +93,19 @@ def clause_counts(
     if len(clauses) * len(sample.points) <= 2**15:  # the definition
         plus, minus = tally(np.stack(counts), clauses.falsified(sample.points))
     else:
-        sets = set_counts(assignments(sample.points, clauses.names), *counts, clauses.k)
+        sets = set_counts(assignments(sample.points, clauses), *counts, clauses.k)
         plus, minus = with_signs(sets, clauses.negated_sets, clauses.starts)
     return ClauseCounts(plus + minus, plus)
 
 
-def read_examples(clauses: Clauses, sample: Data, y: ArrayLike | None) -> Sample:
-    """Check the first three arguments of a learner of formulas."""
+def read_examples(
+    clauses: Clauses, sample: Data, y: ArrayLike | None
+) -> tuple[Clauses, Sample]:
+    """The first arguments of a learner of formulas. The clauses learn the columns."""
     check_type("clauses", clauses, Clauses)
-    check_column_order(sample, clauses.names)
-    return as_sample(sample, y)
+    is_table = not isinstance(sample, Sample)
+    sample = as_sample(pick_variables(sample, clauses) if is_table else sample, y)
+    if sample.columns and not clauses.columns:
+        clauses = copy.copy(clauses)
+        clauses.columns = frame_header(pick_variables(sample.points, clauses))
+    return clauses, sample

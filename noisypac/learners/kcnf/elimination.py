@@ -3,7 +3,7 @@
 from numpy.typing import ArrayLike
 
 from noisypac.concepts import CNF, Clauses
-from noisypac.learners.kcnf.counts import clause_counts
+from noisypac.learners.kcnf.counts import clause_counts, read_examples
 from noisypac.sampling.sample import Data
 
 
@@ -36,4 +36,5 @@ def eliminate_clauses(
     >>> eliminate_clauses(Clauses(2, 2), sample)
     CNF((x1 ∨ x2) ∧ (¬x1 ∨ ¬x2))
     """
-    return CNF(clauses, clause_counts(clauses, sample, y).positive == 0)
+    clauses, sample = read_examples(clauses, sample, y)
+    return CNF(clauses, clause_counts(clauses, sample).positive == 0)

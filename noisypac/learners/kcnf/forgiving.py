@@ -41,7 +41,7 @@ def rarely_falsified(
     >>> rarely_falsified(Clauses(2, 1), sample, threshold=0.03)
     CNF(x1)
     """
-    sample = read_examples(clauses, sample, y)
+    clauses, sample = read_examples(clauses, sample, y)
     rounded = check_probability("threshold", threshold)
     share = threshold if isinstance(threshold, Fraction) else Fraction(repr(rounded))
     falsified = clause_counts(clauses, sample).falsified
@@ -97,7 +97,7 @@ def forgive_clauses(
     >>> forgive_clauses(Clauses(2, 1), sample, epsilon=0.2, eta_b=0.03)
     CNF(x1)
     """
-    sample = read_examples(clauses, sample, y)
+    clauses, sample = read_examples(clauses, sample, y)
     low, high = clause_rates(
         len(clauses), epsilon=epsilon, eta_b=eta_b, repaired=repaired
     )

@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from noisypac._kernels.formulas import first_falsified
 from noisypac._util.checks import check_open_unit
 from noisypac._util.types import Bools, Counts, Floats, Ints
-from noisypac.concepts import CNF, Clauses, Fit
+from noisypac.concepts import CNF, Clauses
 from noisypac.concepts.clauses import assignments
-from noisypac.learners.kcnf.counts import clause_counts, read_examples
+from noisypac.learners.kcnf.counts import FormulaFit, clause_counts, read_examples
 from noisypac.sampling.sample import Data
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ranking(Fit):
+class Ranking(FormulaFit):
     """The output of learner W, and its working.
 
     For a batch of samples, each field has one row to a trial.
@@ -36,19 +36,10 @@ class Ranking(Fit):
         The best first part of the list, before the backward pass.
     """
 
-    formula: CNF
     scores: Floats
     order: Ints
     disagreements: Counts
     prefix: CNF
-
-    @property
-    def rule(self) -> CNF:
-        """The output."""
-        return self.formula
-
-    def __repr__(self) -> str:
-        return f"Ranking({self.formula!r})"
 
 
 def rank_clauses(
@@ -97,7 +88,7 @@ def rank_clauses(
     >>> found, found.disagreements
     (Ranking(CNF(x1)), array([20,  8, 14, 20, 20]))
     """
-    sample = read_examples(clauses, sample, y)
+    clauses, sample = read_examples(clauses, sample, y)
     counts = clause_counts(clauses, sample)
     level = math.log(3 * len(clauses)) - math.log(check_open_unit("delta", delta))
     falsified = counts.falsified.astype(float)
@@ -107,7 +98,7 @@ def rank_clauses(
 
     # Going down the list, a point's label changes once, at the first clause that it
     # falsifies. The disagreements then rise by its positives less its negatives.
-    points, orders = assignments(sample.points, clauses.names), np.atleast_2d(order)
+    points, orders = assignments(sample.points, clauses), np.atleast_2d(order)
     rises = np.atleast_2d(sample.positives - sample.negatives)
     if orders.size * len(points) <= 2**15:  # the definition
         first = clauses.falsified(points)[orders].argmax(axis=1)

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from noisypac._util.arrays import check_all
 from noisypac._util.checks import check_noise_bound, check_open_unit, check_type
 from noisypac._util.types import Bools, Floats
-from noisypac.concepts import CNF, Clauses, Fit
-from noisypac.learners.kcnf.counts import clause_counts, read_examples
+from noisypac.concepts import CNF, Clauses
+from noisypac.learners.kcnf.counts import FormulaFit, clause_counts, read_examples
 from noisypac.sampling.sample import Data
 
 
@@ -32,7 +32,7 @@ def clause_thresholds(clauses: Clauses, *, epsilon: float) -> tuple[float, float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Screening(Fit):
+class Screening(FormulaFit):
     """The output of algorithm V′, and its working.
 
     For a batch of samples, each field has one row or entry to a trial.
@@ -54,18 +54,12 @@ class Screening(Fit):
         The largest h that passes the test, ``η′ + s_b / 2``.
     """
 
-    formula: CNF
     h: Floats
     tested: Bools
     eta_1: Any
     eta_2: Any
     eta: Any
     threshold: Any
-
-    @property
-    def rule(self) -> CNF:
-        """The output."""
-        return self.formula
 
     def __repr__(self) -> str:
         estimate = "" if np.ndim(self.eta) else f", eta={self.eta:.3g}"
@@ -111,7 +105,7 @@ def screen_clauses(
     >>> screen_clauses(Clauses(2, 1), sample, epsilon=0.1, eta_b=0.3)
     Screening(CNF(x1), eta=0.2)
     """
-    sample = read_examples(clauses, sample, y)
+    clauses, sample = read_examples(clauses, sample, y)
     q_important, q_harmful = clause_thresholds(clauses, epsilon=epsilon)
     s_b = q_harmful * (1 - 2 * check_noise_bound(eta_b))
     counts = clause_counts(clauses, sample)

@@ -12,9 +12,9 @@ from noisypac._util.checks import check_noise_bound, check_rng, quote
 from noisypac._util.limits import MAX_BITS, MAX_DRAWN, MAX_WEIGHT_UPDATES
 from noisypac._util.types import Bools, Floats, Ints, Seed
 from noisypac.bounds.weighing import WeighingConstants, weighing_constants
-from noisypac.concepts import CNF, Clauses, Fit, sauer_bound
+from noisypac.concepts import CNF, Clauses, sauer_bound
 from noisypac.concepts.clauses import assignments
-from noisypac.learners.kcnf.counts import read_examples
+from noisypac.learners.kcnf.counts import FormulaFit, read_examples
 from noisypac.learners.kcnf.ranking import rank_clauses
 from noisypac.sampling.sample import Data, Sample
 
@@ -23,7 +23,7 @@ _FIRST_GUESS = 14
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Weighing(Fit):
+class Weighing(FormulaFit):
     """The output of learner U, and the two formulas that it chose between.
 
     For a batch of samples, each formula has one row to a trial.
@@ -42,18 +42,9 @@ class Weighing(Fit):
         is held out and the output is W's.
     """
 
-    formula: CNF
     ranked: CNF
     drawn: CNF | None
     guesses: Floats
-
-    @property
-    def rule(self) -> CNF:
-        """The output."""
-        return self.formula
-
-    def __repr__(self) -> str:
-        return f"Weighing({self.formula!r})"
 
 
 def weigh_clauses(
@@ -122,8 +113,8 @@ def weigh_clauses(
     >>> weigh_clauses(clauses, X, y, delta=0.05, rng=rng).formula
     CNF((thick ∨ damp))
     """
-    sample, rng = read_examples(clauses, sample, y), check_rng(rng)
-    points = assignments(sample.points, clauses.names)
+    (clauses, sample), rng = read_examples(clauses, sample, y), check_rng(rng)
+    points = assignments(sample.points, clauses)
     constants = weighing_constants(
         clauses.n, clauses.k, delta=delta, max_clauses=max_clauses
     )

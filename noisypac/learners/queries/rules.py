@@ -8,8 +8,8 @@ from noisypac._util.arrays import as_bits, check_shape
 from noisypac._util.checks import check_int, check_probability
 from noisypac._util.types import Bools, Points
 from noisypac.concepts import Conjunction, DecisionList
-from noisypac.concepts.conjunctions import as_bit_table
 from noisypac.concepts.queries import Ask
+from noisypac.concepts.rules import as_bit_table
 
 
 def query_conjunction(ask: Ask, *, tolerance: float) -> Conjunction:

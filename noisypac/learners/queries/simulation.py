@@ -18,12 +18,13 @@ from noisypac._util.checks import (
     check_open_unit,
     quote,
 )
-from noisypac._util.frames import check_column_order
+from noisypac._util.frames import pick_columns
 from noisypac._util.limits import MAX_GUESSES
 from noisypac._util.types import Bools, Counts, Floats, Rule
 from noisypac.concepts import Fit
 from noisypac.concepts.queries import Ask, Query, weighted_sum
-from noisypac.sampling.sample import Data, Sample, as_sample
+from noisypac.concepts.rules import with_columns
+from noisypac.sampling.sample import Data, Sample, as_sample, single_size
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,8 +40,7 @@ class QueryFit(Fit):
     disagreements : ndarray
         The number of examples that each of those contradicts.
     columns : tuple
-        The names of the columns, if the points came as a data frame. A call refuses
-        a frame that has them in another order.
+        The names of the columns, if the points came as a data frame.
     """
 
     gaps: Floats
@@ -54,9 +54,9 @@ class QueryFit(Fit):
         return self.candidates[int(self.disagreements.argmin())]
 
     def __call__(self, points: ArrayLike) -> Bools:
-        check_column_order(points, self.columns)
         # The learner's rule, like its queries, was written for an array.
-        return super().__call__(as_points("points", points))
+        rows = as_points("points", pick_columns(points, self.columns))
+        return super().__call__(rows)
 
     def __repr__(self) -> str:
         return f"QueryFit({self.rule!r}, the best of {len(self.gaps):,} guesses)"
@@ -84,7 +84,8 @@ def corrected_answers(sample: Data, y: ArrayLike | None = None, *, gap: float) -
     0.25
     """
     gap = check_between("gap", gap, 0, 1, "(]")
-    return _answers(_single(as_sample(sample, y)), gap)
+    single_size(sample := as_sample(sample, y), 1, None)
+    return _answers(sample, gap)
 
 
 def learn_from_queries(
@@ -148,8 +149,8 @@ def learn_from_queries(
         check_open_unit("tolerance", tolerance), check_noise_bound(eta_b)
     )
     max_calls = check_int("max_calls", max_calls)
-    given = _single(as_sample(sample, y))
-    sample = _merged(given)
+    single_size(sample := as_sample(sample, y), 1, None)
+    sample = _merged(sample)
 
     found, reason = {}, None
     for gap in progress(guesses, len(guesses)):
@@ -162,9 +163,9 @@ def learn_from_queries(
             f"learner finished under no guess at the noise; the last run ended "
             f"with: {reason}"
         ) from reason
-    rules = tuple(found.values())
+    rules = tuple(with_columns(rule, sample.columns) for rule in found.values())
     counts = np.array([_disagreements(sample, rule) for rule in rules])
-    return QueryFit(np.array(list(found)), rules, counts, given.columns)
+    return QueryFit(np.array(list(found)), rules, counts, sample.columns)
 
 
 def _guesses(tolerance: float, eta_b: float) -> Floats:
@@ -207,16 +208,6 @@ def _disagreements(sample: Sample, rule: Rule) -> int:
     if not callable(rule) or np.ndim(wrong := sample.disagreements(rule)):
         raise TypeError(f"learner must return one rule, got {quote(rule)}")
     return int(wrong)
-
-
-def _single(sample: Sample) -> Sample:
-    if sample.positives.ndim != 1:
-        raise ValueError(
-            f"sample must be a single sample, got {sample!r}; "
-            f"in pac_experiment, pass batch=False"
-        )
-    check_int("sample.size", sample.size)
-    return sample
 
 
 def _merged(sample: Sample) -> Sample:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from noisypac._util.types import Bools, Floats, Ints
-from noisypac.learners.tables.conditions import Coded, Condition, Question, Table
+from noisypac.estimators.encoding import Feature
+from noisypac.estimators.rule import Condition, Question, Table
+from noisypac.estimators.score import nearest_cuts
 
 #: The quantiles at which every ordered column is tried, finer in the tails.
 _TAIL = 2.0 ** -np.arange(6, 10)
@@ -29,28 +31,29 @@ class Scanner:
         self._cuts: list[Question] = []
         self._sets: list[tuple[int, slice]] = []
         bins, spans, bits = [], [], []
-        for i, coded in enumerate(table.columns):
-            first = self._size
-            if coded.ordered:
-                cuts = _grid(coded)
+        for i, feature in table.features.items():
+            first, codes = self._size, table.codes[i]
+            if feature.ordered:
+                cuts = _grid(feature)
                 self._size += len(cuts) + 1  # the last bin is for missing cells
-                bin_of = first + cuts.searchsorted(np.arange(coded.size + 1), "right")
-                bins.append(bin_of.astype(np.int32).take(coded.codes))
+                bin_of = first + cuts.searchsorted(np.arange(feature.size + 1), "right")
+                bins.append(bin_of.astype(np.int32).take(codes))
                 for j, cut in enumerate(cuts.tolist(), 1):
-                    for missing in [True] * coded.gaps + [False] * (cut < coded.size):
+                    for missing in [True] * feature.gaps + [False] * (
+                        cut < feature.size
+                    ):
                         self._cuts.append(Question(i, cut, missing))
                         spans.append((first + j, self._size - (not missing)))
-                        bits.append(coded.bits[cut])
+                        bits.append(feature.prices[cut])
             else:
-                self._size += coded.size + 1
-                bins.append((first + coded.codes).astype(np.int32))
+                self._size += feature.size + 1
+                bins.append((first + codes).astype(np.int32))
                 self._sets.append((i, slice(first, self._size - 1)))
         self._places = table.places(*bins)
         self._starts, self._ends = np.array(spans, np.intp).reshape(-1, 2).T
-        self._bits = np.concatenate(
-            2 * [bits]
-            + [table.columns[i].bits[1:] for i, _ in self._sets for _ in "tb"]
-        )
+        # Each cut and each size of set makes two candidates.
+        sets = [table.features[i].prices[1:] for i, _ in self._sets]
+        self._bits = np.concatenate([bits, bits, *(np.tile(s, 2) for s in sets)])
 
     def scan(self, rows: Bools, label: bool, share: float | None) -> Candidates:
         """The conditions on these rows.
@@ -69,7 +72,7 @@ class Scanner:
         excess = counts[:, int(label)] - share * counts.sum(axis=1)
         for i, span in self._sets:
             order = excess[span].argsort(kind="stable")
-            most = len(self._table.columns[i].bits) - 1
+            most = len(self._table.features[i].prices) - 1
             orders += [(i, order[::-1][:most], True), (i, order[:most], False)]
             top, bottom = (counts[span][o].cumsum(axis=0) for _, o, _ in orders[-2:])
             tallies += [top, total - bottom]
@@ -88,16 +91,16 @@ class Scanner:
         return Candidates(np.vstack(tallies), self._bits, condition)
 
 
-def _grid(coded: Coded) -> Ints:
+def _grid(feature: Feature) -> Ints:
     """The cuts of the grid. The last is past every value."""
-    if coded.size <= len(GRID):
-        return np.arange(1, coded.size + 1)
-    return np.append(np.unique(coded.nearest_cuts(GRID)), coded.size)
+    if feature.size <= len(GRID):
+        return np.arange(1, feature.size + 1)
+    return np.append(np.unique(nearest_cuts(feature.counts, GRID)), feature.size)
 
 
 def sweep(table: Table, question: Question, rows: Bools) -> Floats:
     """The labels in these rows that answer yes, for every cut from 0 to `size`."""
-    coded, some = table.columns[question.column], np.flatnonzero(rows)
-    counts = table.histogram(table.places(coded.codes), some, coded.size + 1)
+    size, codes = table.features[question.column].size, table.codes[question.column]
+    counts = table.histogram(table.places(codes), np.flatnonzero(rows), size + 1)
     counts[-1] *= question.missing
     return counts[::-1].cumsum(axis=0)[::-1]

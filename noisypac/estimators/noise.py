@@ -11,10 +11,12 @@ from noisypac._kernels.set_counts import set_counts, with_signs
 from noisypac._util.arrays import predict
 from noisypac._util.blocks import blocks
 from noisypac._util.checks import check_type
-from noisypac._util.frames import check_column_order
 from noisypac._util.types import Bools, Floats, Ints, Rule
 from noisypac.concepts.clauses import Clauses, assignments
-from noisypac.learners.kcnf.counts import ClauseCounts
+from noisypac.estimators.rule import TableRule
+from noisypac.estimators.score import naming_bits
+from noisypac.estimators.sketch import Sketch
+from noisypac.learners import ClauseCounts
 from noisypac.sampling.sample import Sample, single_size
 
 #: How many clauses of each length are shortlisted.
@@ -36,22 +38,11 @@ class Pattern(NamedTuple):
         return math.exp(min(self.log_p, 0))
 
 
-def naming_bits(clauses: Clauses, indices: Ints) -> Floats:
-    """The bits that name a clause: first its length, and then which of that length."""
-    lengths = np.searchsorted(clauses.starts, indices, side="right")
-    bits: Floats = np.log2(clauses.k * np.diff(clauses.starts))[lengths - 1]
-    return bits
-
-
-class Contrast:
+class ClauseTables:
     """Each clause's 2×2 table, of falsified against label, on the points `where`."""
 
     def __init__(self, clauses: Clauses, sample: Sample, where: Bools) -> None:
-        table = (
-            assignments(sample.points, clauses.names),
-            sample.positives,
-            sample.negatives,
-        )
+        table = assignments(sample.points, clauses), sample.positives, sample.negatives
         rows, plus, minus = (part.compress(where, axis=0) for part in table)
         sets = set_counts(rows, plus, minus, clauses.k)
         self.clauses, self.size = clauses, int(sets[:, 0].sum())
@@ -131,18 +122,25 @@ def noise_test(clauses: Clauses, sample: Sample, rule: Rule) -> float:
     """
     check_type("clauses", clauses, Clauses)
     single_size(check_type("sample", sample, Sample), 1)
-    check_column_order(sample, clauses.names)
     says = predict("rule", rule, sample.points, batch=False)
     return strongest_pattern(clauses, sample, says).p_value
+
+
+def find_pattern(sketch: Sketch, rule: TableRule, repeats: Floats) -> Pattern:
+    """The test of `noise_test` on a table's sketch, with each row seen so often."""
+    says = sketch.table.says(rule)
+    pattern = strongest_pattern(sketch.clauses, sketch.sample(repeats), says)
+    # The labels chose the questions, so the union bound must cover the rest too.
+    return pattern._replace(log_p=pattern.log_p + sketch.left_out)
 
 
 def strongest_pattern(clauses: Clauses, sample: Sample, says: Bools) -> Pattern:
     """The test of `noise_test`, for a rule with these answers."""
     patterns = []
     for side in (True, False):
-        contrast = Contrast(clauses, sample, says == side)
-        suspects = np.append(contrast.shortlist(), contrast.shortlist(high=True))
+        tables = ClauseTables(clauses, sample, says == side)
+        suspects = np.append(tables.shortlist(), tables.shortlist(high=True))
         log_shares = -math.log(2) * (naming_bits(clauses, suspects) + 2)
-        log_p = contrast.log_tail(suspects) - log_shares
+        log_p = tables.log_tail(suspects) - log_shares
         patterns.append(Pattern(log_p.min(), side, int(suspects[log_p.argmin()])))
     return min(patterns)

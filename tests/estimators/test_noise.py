@@ -3,14 +3,10 @@ import pytest
 from scipy import stats
 
 from noisypac import Clauses, Sample, noise_test
+from noisypac.estimators.noise import SHORTLIST, ClauseTables, _least
+from noisypac.estimators.score import naming_bits
 from noisypac.experiments import FailureRate
 from noisypac.instances import planted_formula
-from noisypac.learners.description.shortlist import (
-    SHORTLIST,
-    Contrast,
-    _least,
-    naming_bits,
-)
 
 CUBE = np.indices([2] * 6).reshape(6, -1).T == 1
 
@@ -30,11 +26,11 @@ def test_the_names_of_all_clauses_form_a_complete_code():
 def test_the_tail_bound_is_just_above_fishers(m):
     rng = np.random.default_rng(m)
     clauses, sample = Clauses(6, 3), draw(rng.random(64), m, rng)
-    contrast = Contrast(clauses, sample, np.ones(64, bool))
-    law = stats.hypergeom(m, sample.positives.sum(), contrast.counts.falsified)
-    seen = contrast.counts.positive
-    exact = np.where(contrast.z < 0, law.cdf(seen), law.sf(seen - 1))
-    bound = np.exp(contrast.log_tail(np.arange(len(clauses))))
+    tables = ClauseTables(clauses, sample, np.ones(64, bool))
+    law = stats.hypergeom(m, sample.positives.sum(), tables.counts.falsified)
+    seen = tables.counts.positive
+    exact = np.where(tables.z < 0, law.cdf(seen), law.sf(seen - 1))
+    bound = np.exp(tables.log_tail(np.arange(len(clauses))))
     assert np.all(bound >= exact * (1 - 1e-9))
     assert np.all(bound[exact < 1e-3] < 1.15 * exact[exact < 1e-3])
 
@@ -45,7 +41,7 @@ def test_the_shortlist_holds_the_clauses_most_correlated_with_the_label():
     clauses = Clauses(8, 2)
     false = clauses.falsified(X[where])
     r = np.array([np.corrcoef(row, y[where])[0, 1] for row in false])
-    listed = Contrast(clauses, Sample.from_arrays(X, y), where).shortlist()
+    listed = ClauseTables(clauses, Sample.from_arrays(X, y), where).shortlist()
     assert sorted(listed[:16]) == list(range(16))
     assert np.sort(r[listed[16:]]) == pytest.approx(np.sort(r[16:])[:SHORTLIST], 1e-2)
 

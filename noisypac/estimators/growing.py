@@ -10,16 +10,17 @@ import numpy as np
 from noisypac._util.blocks import progress
 from noisypac._util.limits import MAX_FORMULA
 from noisypac._util.types import Floats
-from noisypac.learners.description.scoring import LENGTH_BITS, SAVING, LabelCode
-from noisypac.learners.tables.conditions import (
+from noisypac.estimators.rule import (
     Condition,
     Question,
     Table,
     TableRule,
     Term,
     Terms,
+    in_order,
 )
-from noisypac.learners.tables.scanning import GRID, Scanner, sweep
+from noisypac.estimators.scanning import GRID, Scanner, sweep
+from noisypac.estimators.score import LENGTH_BITS, SAVING, LabelCode
 
 #: How many first conditions are tried for a new term.
 BEAM = 3
@@ -27,23 +28,16 @@ BEAM = 3
 REGROWN = 6
 
 
-class Growth:
+class RuleSearch:
     """The search for the terms that pick out one label."""
 
     def __init__(
-        self,
-        table: Table,
-        label: bool,
-        *,
-        k: int,
-        penalty: float,
-        two_rates: bool,
+        self, table: Table, label: bool, k: int, penalty: float, two_rates: bool
     ) -> None:
-        self.table, self.label = table, label
-        self.k, self.penalty, self.two_rates = k, penalty, two_rates
+        self.table, self.label, self.k, self.penalty = table, label, k, penalty
         # Tallies are put in the order of the code: the other label, then this one.
         self._order = slice(None, None, 1 if label else -1)
-        other, own = table.tally(table.weights > 0)[self._order]
+        other, own = table.totals[self._order]
         self._code = LabelCode(other, own, two_rates)
         self.score = cache(self._score)
         self._best_condition = cache(self._find_condition)
@@ -89,10 +83,7 @@ class Growth:
         """The bits for the labels, with a question's cut at 1, 2, ..., size - 1."""
         rule, table = TableRule(terms, self.label), self.table
         yes, no = (table.any_of(rule.given(question, a)) for a in (True, False))
-        gained, lost = (
-            sweep(table, question, yes & ~no),
-            sweep(table, question, no & ~yes),
-        )
+        gained, lost = (sweep(table, question, x) for x in (yes & ~no, no & ~yes))
         return self.label_bits((table.tally(no) + gained - lost)[1:-1])
 
     def _score(self, terms: Terms) -> float:
@@ -101,11 +92,11 @@ class Growth:
 
     def rule_bits(self, terms: Terms) -> float:
         """The bits that name the terms: as for clauses, plus those of each question."""
-        columns, bits = self.table.columns, [LENGTH_BITS[len(terms)]]
+        columns, bits = self.table.features, [LENGTH_BITS[len(terms)]]
         for term in terms:
             j = len(term)
             bits.append(math.log2(self.k * (2 * len(columns)) ** j / math.factorial(j)))
-            bits += [columns[q.column].bits[len(q.members) or q.cut] for q, _ in term]
+            bits += [columns[q.column].prices[len(q.members) or q.cut] for q, _ in term]
         return math.fsum(bits)
 
     def settle(self, terms: Terms) -> Terms:
@@ -152,19 +143,18 @@ class Growth:
     def _find_cut(self, others: Terms, rest: Term, condition: Condition) -> Condition:
         """The condition with its best cut nearby, of all between two values."""
         question, answer = condition
-        coded = self.table.columns[question.column]
-        if question.members or coded.size <= len(GRID) or question.cut == coded.size:
+        feature = self.table.features[question.column]
+        size = feature.size
+        if question.members or size <= len(GRID) or question.cut == size:
             return condition
         covered = self.table.any_of(others)
         rows = self.table.all_of(rest) & ~covered
-        reach = max(coded.size // 16, len(GRID))
-        near = slice(
-            max(question.cut - reach, 1), min(question.cut + reach, coded.size)
-        )
+        reach = max(size // 16, len(GRID))
+        near = slice(max(question.cut - reach, 1), min(question.cut + reach, size))
         yes = sweep(self.table, question, rows)[near]
         tallies = yes if answer else self.table.tally(rows) - yes
         bits = self.label_bits(self.table.tally(covered) + tallies)
-        cut = near.start + int(np.argmin(bits + self.penalty * coded.bits[near]))
+        cut = near.start + int(np.argmin(bits + self.penalty * feature.prices[near]))
         return Condition(question._replace(cut=cut), answer)
 
     def _add_term(self, terms: Terms) -> Terms:
@@ -179,7 +169,7 @@ class Growth:
     def _grow(self, others: Terms, first: Condition) -> Iterator[Term]:
         """Narrow a term by promising conditions, and finish it at each length."""
         yield (term := frozenset([first]))
-        for length in range(2, min(self.k, 2 * len(self.table.columns)) + 1):
+        for length in range(2, min(self.k, 2 * len(self.table.features)) + 1):
             yield term | {self._best_condition(others, term)}
             if length < self.k:
                 term = term.union(self.promising(others, term, 1))
@@ -198,11 +188,7 @@ class Growth:
         order = np.argsort(self.penalty * found.bits - worth, kind="stable")
         chosen: dict[int, Condition] = {}
         for condition in map(found.condition, order.tolist()):
-            if len(chosen) == min(n, len(self.table.columns)):
+            if len(chosen) == min(n, len(self.table.features)):
                 break
             chosen.setdefault(condition.question.column, condition)
         return list(chosen.values())
-
-
-def in_order(terms: Terms) -> list[Term]:
-    return sorted(terms, key=sorted)

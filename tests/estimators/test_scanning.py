@@ -5,37 +5,34 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from noisypac.learners.tables.conditions import Coded, Condition, Question, Table
-from noisypac.learners.tables.growing import Growth
-from noisypac.learners.tables.scanning import Scanner
+from noisypac.estimators.encoding import Feature
+from noisypac.estimators.growing import RuleSearch
+from noisypac.estimators.rule import Condition, Question, Table
+from noisypac.estimators.scanning import Scanner
 
 SEEDS = st.integers(0, 10**6)
 
 
 def random_table(rng, rows=200):
     """Three ordered columns, one of them with gaps, and two unordered ones."""
-    columns = []
-    for size, spare, ordered in [
-        (2, 0, 1),
-        (90, 0, 1),
-        (7, 1, 1),
-        (6, 1, 0),
-        (3, 0, 0),
-    ]:
-        codes = rng.integers(size + spare, size=rows)
-        counts = np.bincount(codes, minlength=size + 1).astype(float)
-        columns.append(Coded(codes, counts, bool(ordered)))
-    return Table(columns, rng.random(rows) < 0.4, rng.exponential(size=rows))
+    features, codes = {}, {}
+    shapes = [(2, 0, True), (90, 0, True), (7, 1, True), (6, 1, False), (3, 0, False)]
+    for i, (size, spare, ordered) in enumerate(shapes):
+        codes[i] = rng.integers(size + spare, size=rows)
+        counts = np.bincount(codes[i], minlength=size + 1).astype(float)
+        gaps = bool(ordered and counts[-1])
+        features[i] = Feature("", "", ordered, np.arange(size), counts, size, gaps)
+    return Table(features, codes, rng.random(rows) < 0.4, rng.exponential(size=rows))
 
 
 def literally(table, condition):
     (column, cut, missing, members), answer = condition
-    coded = table.columns[column]
+    feature = table.features[column]
     return np.array(
         [
-            (c in members if members else missing if c == coded.size else c >= cut)
+            (c in members if members else missing if c == feature.size else c >= cut)
             == answer
-            for c in coded.codes
+            for c in table.codes[column]
         ]
     )
 
@@ -54,7 +51,7 @@ def test_a_scan_counts_what_each_condition_covers(seed):
         assert np.array_equal(table.holds(condition), holds)
         assert found.tallies[i] == pytest.approx(tally(table, rows & holds), abs=1e-9)
         question = condition.question
-        price = table.columns[question.column].bits[
+        price = table.features[question.column].prices[
             len(question.members) or question.cut
         ]
         assert found.bits[i] == price
@@ -77,12 +74,12 @@ def test_a_scan_holds_the_best_set_of_each_size(seed):
 
 @given(SEEDS)
 def test_the_prices_of_a_columns_questions_are_those_of_a_code(seed):
-    for coded in random_table(np.random.default_rng(seed)).columns:
-        chances = 2.0**-coded.bits
-        if coded.ordered:
-            total = (1 + coded.gaps) * chances[:-1].sum() + chances[-1]
+    for feature in random_table(np.random.default_rng(seed)).features.values():
+        chances = 2.0**-feature.prices
+        if feature.ordered:
+            total = (1 + feature.gaps) * chances[:-1].sum() + chances[-1]
         else:
-            sets = (combinations(range(coded.size), s) for s in range(len(chances)))
+            sets = (combinations(range(feature.size), s) for s in range(len(chances)))
             total = sum(len(list(s)) * c for s, c in zip(sets, chances, strict=True))
         assert total == pytest.approx(1)
 
@@ -90,7 +87,7 @@ def test_the_prices_of_a_columns_questions_are_those_of_a_code(seed):
 @given(SEEDS, st.booleans(), st.booleans())
 def test_the_bits_of_every_cut_are_those_of_the_rule_with_that_cut(seed, label, two):
     table = random_table(np.random.default_rng(seed))
-    growth = Growth(table, label, k=2, penalty=1, two_rates=two)
+    search = RuleSearch(table, label, k=2, penalty=1, two_rates=two)
 
     def terms(cut):  # the question has opposite answers in two terms
         question, other = Question(2, cut, missing=True), Question(0, 1)
@@ -98,6 +95,6 @@ def test_the_bits_of_every_cut_are_those_of_the_rule_with_that_cut(seed, label, 
         return frozenset(map(frozenset, pairs))
 
     expected = [
-        growth.score(terms(c)) - growth.rule_bits(terms(c)) for c in range(1, 7)
+        search.score(terms(c)) - search.rule_bits(terms(c)) for c in range(1, 7)
     ]
-    assert growth.cut_bits(terms(3), Question(2, 3, True)) == pytest.approx(expected)
+    assert search.cut_bits(terms(3), Question(2, 3, True)) == pytest.approx(expected)

@@ -1,0 +1,84 @@
+"""A table as rows of bits, which the first stage searches and the noise test reads."""
+
+import math
+from bisect import bisect_right
+
+import numpy as np
+
+from noisypac._util.limits import MAX_CLAUSES, MAX_WORK
+from noisypac._util.types import Floats
+from noisypac.concepts import Clauses, n_clauses
+from noisypac.estimators.rule import Condition, Question, Table, Term
+from noisypac.estimators.score import nearest_cuts
+from noisypac.sampling import Sample
+
+#: The cuts that the columns share, and the categories asked of each column.
+CUTS, CATEGORIES = 40, 12
+#: The `work` to which a large table's questions are narrowed.
+WORK = 10**11
+
+
+def work(n: int, k: int, rows: int) -> int:
+    """The work of counting every clause once."""
+    return n_clauses(n, k) * (rows + 25_000)
+
+
+def most_clauses(rows: int) -> int:
+    return min(MAX_WORK // (rows + 25_000), MAX_CLAUSES)
+
+
+class Sketch:
+    """A table's answers to some coarse questions, and the clauses on those."""
+
+    def __init__(self, table: Table, k: int, n_bins: int | None) -> None:
+        self.table, questions = table, _coarse_questions(table, n_bins)
+        n, rows = len(questions), table.length
+        k = min(k, n, 40)
+        #: Whether these are all the questions that the table allows.
+        self.complete = n_clauses(n, k) <= most_clauses(rows) and all(
+            f.ordered and f.size + f.gaps == 2 for f in table.features.values()
+        )
+        most = 1 + bisect_right(range(2, n + 1), WORK, key=lambda n: work(n, k, rows))
+        if most < n and not self.complete:
+            questions = _most_correlated(table, questions, most)
+        self._questions, self.clauses = questions, Clauses(len(questions), k)
+        #: The log of the factor by which narrowing cut the number of clauses.
+        self.left_out = math.log(n_clauses(n, k)) - math.log(len(self.clauses))
+        self._points = np.array([table.answers(q) for q in questions]).T
+
+    def sample(self, counts: Floats) -> Sample:
+        whole, labels = counts.astype(np.int64), self.table.labels
+        return Sample(self._points, whole * labels, whole * ~labels)
+
+    def term(self, number: int) -> Term:
+        """The term that holds where a clause is false."""
+        clause = self.clauses[number]
+        literals = zip(clause.variables, clause.negated, strict=True)
+        return frozenset(Condition(self._questions[i], sign) for i, sign in literals)
+
+
+def _coarse_questions(table: Table, n_bins: int | None) -> list[Question]:
+    """Cuts at a few quantiles, "is it missing?", and the commonest categories."""
+    if n_bins is None:
+        many = sum(f.ordered and f.size > 2 for f in table.features.values())
+        n_bins = min(max(CUTS // max(many, 1), 1), 7) + 1
+    questions = []
+    for i, feature in table.features.items():
+        if feature.ordered:
+            cuts = np.arange(1, min(feature.size, n_bins))
+            if feature.size > n_bins:
+                cuts = np.unique(nearest_cuts(feature.counts, cuts / n_bins))
+            questions += [Question(i, cut) for cut in cuts.tolist()]
+            questions += [Question(i, feature.size, missing=True)] * feature.gaps
+        else:
+            common = np.argsort(-feature.counts[:-1], kind="stable")[:CATEGORIES]
+            questions += [Question(i, members=(c,)) for c in common.tolist()]
+    return questions
+
+
+def _most_correlated(table: Table, questions: list[Question], n: int) -> list[Question]:
+    yes = np.array([table.tally(table.answers(q)) for q in questions])
+    total, inside = table.totals, yes.sum(axis=1)
+    excess = yes[:, 1] * total[0] - yes[:, 0] * total[1]
+    strength = excess**2 / (np.abs(inside * (total.sum() - inside)) + 1)
+    return [questions[i] for i in np.sort(np.argsort(-strength, kind="stable")[:n])]

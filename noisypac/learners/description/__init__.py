@@ -1,1 +1,0 @@
-"""A learner for real tables, by minimum description length."""

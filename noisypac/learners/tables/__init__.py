@@ -1,1 +1,0 @@
-"""The rule learner for tables of thresholds and categories."""
