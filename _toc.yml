@@ -56,6 +56,7 @@ parts:
       - file: book/your-data/learning-a-rule
       - file: book/your-data/error-interval
       - file: book/your-data/gold-labels
+      - file: book/your-data/betting
       - file: book/your-data/auditing
       - file: book/your-data/labelling
       - file: book/your-data/one-path

@@ -42,7 +42,7 @@ ON_CLASSES = {
     "predictions": lambda x, clean: pac.audit(x, clean, clean),
     "labels": lambda x, clean: pac.audit(clean, x, clean),
     "second": lambda x, clean: pac.audit_difference(clean, x, clean, clean),
-    "draw": lambda x, clean: pac.rows_to_check(clean, x, 9, rng=0).tolist(),
+    "ranking": lambda x, clean: pac.audit_ranking({0: x, 1: clean}, clean, clean),
     "budget": lambda x, clean: pac.checks_needed(x, clean, 0.5),
     "chain": lambda x, _: MarkovChain.fit(x).states,
     "memory": lambda x, clean: pac.certify_memory(x, states=clean[:2], delta=0.1).bound,
@@ -77,7 +77,8 @@ def test_every_form_gives_one_result_and_shows_its_nulls(name, clean, form):
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("clean", [WORDS, BITS])
 def test_a_null_in_gold_is_an_unchecked_row(clean, form):
-    report = pac.audit(clean, clean, FORMS[form](clean[:24] + [None] * 16))
+    plan = pac.plan_checks(N, 24, rng=0, drawn=np.arange(N) < 24)
+    report = pac.audit(clean, clean, FORMS[form](clean[:24] + [None] * 16), plan=plan)
     assert (sum(report.checked), sum(report.mistakes)) == (24, 0)
 
 
@@ -156,6 +157,12 @@ def test_named_clauses_read_the_columns_of_their_names():
     numbered = X.set_axis(["x4", "x3", "x2", "x1"], axis=1)
     assert str(pac.eliminate_clauses(Clauses(4, 1), numbered, Y)) == "x3"
     assert np.array_equal(Clauses(4, 1).formula("x3")(numbered), Y)
+
+
+def test_columns_that_were_named_by_numbers_are_not_read_by_position():
+    fit = pac.best_parity(X[["a", "b"]].set_axis([1, 2], axis=1), Y)
+    with pytest.raises(ValueError, match=r"named each of \['2'\]"):
+        fit(X[["a", "b"]].set_axis([0, 1], axis=1))
 
 
 def test_a_sample_keeps_its_names_through_a_pickle():

@@ -86,7 +86,8 @@ def column_places(header: Sequence[Any], names: Sequence[Any]) -> list[int] | No
     if not unclear and len(set(wanted)) == len(wanted):
         places = {name: i for i, name in enumerate(have)}
         return [places[name] for name in wanted]
-    if list(header) == list(range(len(names))):  # pandas' numbers are no names
+    # pandas' own numbers are no names, unless numbers are asked for.
+    if list(header) == list(range(len(names))) and not isinstance(names[0], int):
         return None
     raise ValueError(
         f"the table must have exactly one column named each of "

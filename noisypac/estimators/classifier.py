@@ -301,7 +301,7 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         These are the rows whose label has a chance below one half, the least likely
         first. Without `class_weight`, they are those that the rule contradicts. They
         may be the rows given to `fit`. Check the first of them to mend the labels,
-        but use `noisypac.rows_to_check` to measure anything.
+        but use `noisypac.plan_checks` to measure anything.
         """
         check_aligned(X=X, y=y)
         rows = self._read(X, hints=True)
@@ -344,7 +344,7 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return Rows(self._features, codes, len(columns[0]))
 
     def _are_positive(self, y: Any, rows: Rows) -> Bools:
-        column, known = read_column("y", y).complete(), self.classes_.tolist()
+        column, known = read_labels(y)[1], self.classes_.tolist()
         if len(known) == 1:  # a fold of a small table may lack the other class
             known += [label for label in column.distinct[0] if label != known[0]][:1]
         classes = encode(column, known, "Write them as in fit")

@@ -1,61 +1,27 @@
-"""Exact intervals from noisy labels and a few gold ones, whatever the noise."""
+"""Intervals from noisy labels and a few gold ones, whatever the noise."""
 
-from collections.abc import Hashable, Iterable
+import math
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import combinations
+from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from noisypac import tails
-from noisypac._util.checks import check_between
-from noisypac._util.classes import BLANK
+from noisypac._util.blocks import progress
+from noisypac._util.checks import check_between, check_int, quote
+from noisypac._util.classes import encode, find_classes, read_declared
+from noisypac._util.columns import Column, holds_each, read_column
+from noisypac._util.frames import check_aligned, frame_header
 from noisypac._util.search import least_integer
-from noisypac._util.types import Ints, Seed
-from noisypac.evaluation._sheet import Sheet, read_columns
-from noisypac.evaluation.holdout import Interval
-from noisypac.evaluation.reports import Audit, AuditDifference
+from noisypac._util.types import Floats, Ints
+from noisypac.evaluation._checks import Checks, Measurement
+from noisypac.evaluation.plans import AuditPlan
+from noisypac.evaluation.reports import Audit, AuditDifference, AuditMean, AuditRanking
 from noisypac.evaluation.strata import allocate, check_delta, limits
 
-#: The share of delta that pays for the step from these rows to new ones.
-NEW_ROWS_SHARE = 0.2
-
-
-def rows_to_check(
-    predictions: ArrayLike,
-    labels: ArrayLike,
-    budget: int,
-    *,
-    classes: Iterable[Hashable] | None = None,
-    rng: Seed,
-) -> Ints:
-    """The positions of the rows to give a gold label, for `audit`.
-
-    The rows where prediction and label disagree are one stratum, and the rest are
-    the other. Each is sampled uniformly, and the budget is shared in proportion to
-    the square roots of their sizes.
-
-    Parameters
-    ----------
-    predictions, labels, classes
-        As for `audit`.
-    budget : int
-        How many rows you can check. If the table has fewer, you get them all.
-    rng : int or numpy.random.Generator
-        A seed or a generator.
-
-    Returns
-    -------
-    ndarray of int
-        Positions from 0, as ``iloc`` takes them. They are in random order, so the first
-        so many will do too, if that number does not depend on what the rows show.
-
-    Examples
-    --------
-    >>> predictions, labels = ["cat"] * 1000, ["dog"] * 100 + ["cat"] * 900
-    >>> rows = rows_to_check(predictions, labels, 40, rng=0)
-    >>> len(rows), int(sum(rows < 100))
-    (40, 10)
-    """
-    return _unchecked(predictions, labels, classes).draw(budget, rng)
+_UNCHECKED = ". Put None in the rows that are unchecked"
 
 
 def audit(
@@ -63,16 +29,22 @@ def audit(
     labels: ArrayLike,
     gold: ArrayLike,
     *,
+    plan: AuditPlan | None = None,
+    where: ArrayLike | None = None,
     classes: Iterable[Hashable] | None = None,
     delta: float = 0.05,
 ) -> Audit:
-    """Exact intervals for a classifier's error, from noisy labels and a few gold ones.
+    """Intervals for a classifier's error, from noisy labels and a few gold ones.
 
-    Each contains the truth with probability at least ``1 - delta``, at any sample
-    size and with any number of classes. Nothing is assumed about the noise. The gold
-    labels must be right, and their rows must be drawn at random: by `rows_to_check`
-    with these predictions, or uniformly from the whole table. Picking rows by hand,
-    skipping hard ones, or checking until the interval pleases voids the guarantee.
+    Each contains the truth with probability at least ``1 - delta``, at all looks
+    together, and with any number of classes. Nothing is assumed about the noise. The
+    gold labels must be right, and must have had no say in the predictions, the noisy
+    labels or `where`.
+
+    A skipped row counts against both ends. In a focused plan that is any row that was
+    asked for and has no answer. In the default plan it is a blank before the last
+    answer. There a skip must not depend on later rows, and filling it in begins a new
+    series of looks, with its own chance of a miss.
 
     Parameters
     ----------
@@ -83,6 +55,10 @@ def audit(
     gold : array_like
         The true label of each checked row. Elsewhere it is missing: a null such as
         None or NaN, a masked entry, or blank text. No word, not even "NA", is missing.
+    plan : AuditPlan
+        The plan that drew the rows. It is needed unless every row is checked.
+    where : array_like of bool, optional
+        Audit only this slice of the rows.
     classes : iterable, optional
         Every class. The default is the values in `labels`, with any others that it
         declares as a pandas Categorical or a polars Enum.
@@ -92,63 +68,128 @@ def audit(
     Returns
     -------
     Audit
-        The error on these rows and on new ones, with methods for precision and
-        recall. It prints as a table.
+        The error on these rows and on new ones, with methods for precision, recall
+        and F1. It prints as a table.
 
     Raises
     ------
     ValueError
-        If a value is none of the classes, or if two undeclared classes differ only
-        in case or spacing, or as 1 from "1". Pandas indexes that would pair the rows
-        otherwise are refused too.
+        If a gold label is on a row that the plan did not ask for, if a value is none
+        of the classes, or if two undeclared classes differ only in case or spacing, or
+        as 1 from "1". Pandas indexes that would pair the rows otherwise are refused.
 
     See Also
     --------
-    checks_needed, audit_difference, count_interval
+    plan_checks, audit_mean, audit_difference, audit_ranking
 
     Examples
     --------
     >>> truth = ["cat"] * 800 + ["dog"] * 200
     >>> predictions = ["cat"] * 900 + ["dog"] * 100
     >>> labels = ["dog"] * 100 + truth[100:]
-    >>> gold = [None] * 1000
-    >>> for row in rows_to_check(predictions, labels, 150, rng=0):
-    ...     gold[row] = truth[row]
-    >>> report = audit(predictions, labels, gold)
+    >>> plan = plan_checks(1000, 150, rng=0)
+    >>> asked = set(plan.rows)
+    >>> gold = [truth[row] if row in asked else None for row in range(1000)]
+    >>> report = audit(predictions, labels, gold, plan=plan)
     >>> report
-                         noisy labels say     95% interval
-    error on these rows            20.00%  6.80% to 12.20%
-    error on new rows              20.00%  4.82% to 15.43%
+                         estimate     95% interval  noisy labels say
+    error on these rows    10.00%  6.09% to 12.97%            20.00%
+    error on new rows      10.00%  6.00% to 13.61%            20.00%
     150 of 1,000 rows have a gold label.
+    Predicted / noisy / gold: 'cat' 900 / 700 / 118; 'dog' 100 / 300 / 32.
     >>> low, high = report.error
     >>> low <= 0.1 <= high < report.naive_error
     True
     """
-    delta = check_delta(delta)
-    codes, columns = read_columns(
-        classes, predictions=predictions, labels=labels, gold=gold
-    )
-    sheet = Sheet(codes, *columns)
-    is_mistake = sheet.is_checked & (sheet.predictions != sheet.gold)
-    sizes, checked, found = (
-        sheet.sizes,
-        *map(sheet.tally, (sheet.is_checked, is_mistake)),
-    )
-    N = int(sizes.sum())
+    given = {"predictions": predictions, "labels": labels, "gold": gold}
+    names, codes, columns = _read(given, classes, where)
+    checks, delta = Checks.read(plan, columns["gold"], where), check_delta(delta)
+    said, noisy, true = codes
+    error = checks.mean(said != true, said != noisy, delta)
 
-    low, high = limits(sizes, checked, found, delta)
-    # Among independent rows the number of mistakes is binomial.
-    counts = limits(sizes, checked, found, delta * (1 - NEW_ROWS_SHARE))
-    lower, upper = tails.clopper_pearson(counts, N, alpha=delta * NEW_ROWS_SHARE / 2)
+    rows, seen = checks.rows, checks.rows & checks.answered
+    sizes, checked, mistakes = (
+        np.bincount((said == noisy)[some], minlength=2).tolist()
+        for some in (rows, seen, seen & (said != true))
+    )
+    named = said[rows], noisy[rows], true[seen]
+    counts = np.array([np.bincount(x, minlength=len(names)) for x in named])
     return Audit(
-        error=Interval(low / N, high / N),
-        error_on_new_rows=Interval(float(lower[0]), float(upper[1])),
-        naive_error=int(sizes[0]) / N,
-        sizes=tuple(sizes.tolist()),
-        checked=tuple(checked.tolist()),
-        mistakes=tuple(found.tolist()),
+        error=error,
+        estimate=error.estimate,
+        naive_error=sizes[0] / sum(sizes),
+        classes=dict(zip(names, map(tuple, counts.T.tolist()), strict=True)),
+        sizes=tuple(sizes),
+        checked=tuple(checked),
+        mistakes=tuple(mistakes),
+        skipped=checks.skipped(),
         delta=delta,
-        _sheet=sheet,
+        _checks=checks,
+        _codes=codes,
+    )
+
+
+def audit_mean(
+    verdicts: ArrayLike,
+    gold: ArrayLike,
+    *,
+    plan: AuditPlan | None = None,
+    bounds: tuple[float, float] = (0, 1),
+    where: ArrayLike | None = None,
+    delta: float = 0.05,
+) -> AuditMean:
+    """Intervals for the mean of a bounded score, from a judge and a few gold scores.
+
+    A pass rate or a prevalence is the mean of scores that are 0 or 1. For a win rate,
+    score a tie as 1/2. To compare two generative models, subtract one's scores from the
+    other's, and pass ``bounds=(-1, 1)``. The promise is that of `audit`, however bad
+    the judge is.
+
+    Parameters
+    ----------
+    verdicts : array_like
+        The judge's score for each row, as a number or a Boolean. Any may be missing.
+    gold : array_like
+        The true score of each checked row, and missing elsewhere.
+    plan, where, delta
+        As for `audit`, but the plan must not be focused.
+    bounds : (least, most), default (0, 1)
+        The scores that are possible, and not just those that you have seen.
+
+    Examples
+    --------
+    >>> truth = [1] * 600 + [0.5] * 100 + [0] * 300  # wins, ties and losses
+    >>> verdicts = [1] * 720 + [0] * 278 + [None] * 2
+    >>> plan = plan_checks(1000, 150, rng=0)
+    >>> asked = set(plan.rows)
+    >>> gold = [truth[row] if row in asked else None for row in range(1000)]
+    >>> audit_mean(verdicts, gold, plan=plan)
+                        estimate      95% interval  noisy labels say
+    mean on these rows    65.59%  61.74% to 69.72%            72.14%
+    mean on new rows      65.59%  61.28% to 70.84%            72.14%
+    150 of 1,000 rows have a gold label.
+    The judge left 2 of the rows blank.
+    """
+    if np.shape(bounds) != (2,):
+        raise TypeError(f"bounds must be a pair (least, most), got {quote(bounds)}")
+    least = check_between("bounds[0]", bounds[0], -1e100, 1e100)
+    most = check_between("bounds[1]", bounds[1], least, 1e100)
+    columns = _read_columns({"verdicts": verdicts, "gold": gold}, where)
+    cheap, true = (_read_scores(column, least, most) for column in columns.values())
+    checks, delta = Checks.read(plan, columns["gold"], where), check_delta(delta)
+    if checks.is_focused:
+        raise ValueError("plan must have no focus, since such a plan only counts rows")
+    mean = checks.mean(true, cheap, delta)._map(lambda x: least + (most - least) * x)
+    return AuditMean(
+        mean=mean,
+        estimate=mean.estimate,
+        naive_mean=mean.naive,
+        checked=int(np.sum(checks.rows & checks.answered)),
+        skipped=checks.skipped(),
+        delta=delta,
+        _checks=checks,
+        _scores=(true, cheap),
+        _bounds=(least, most),
     )
 
 
@@ -158,60 +199,139 @@ def audit_difference(
     labels: ArrayLike,
     gold: ArrayLike,
     *,
+    plan: AuditPlan | None = None,
+    where: ArrayLike | None = None,
     classes: Iterable[Hashable] | None = None,
     delta: float = 0.05,
 ) -> AuditDifference:
-    """An exact interval for the first classifier's error minus the second's.
+    """An interval for the first classifier's error minus the second's, on these rows.
 
-    It contains the difference on these rows with probability at least ``1 - delta``.
-    Only the rows where the two differ matter. The gold rows may come from
-    `rows_to_check` with either classifier, on the whole table or on just those rows,
-    or from a uniform draw, or from several of these. If there are only two
-    classes, the true label of every row must be one of the two.
+    Only the rows where the two differ matter, so the plan may be drawn `among` just
+    those. The promise is that of `audit`. With a focused plan and only two classes,
+    the true label of every row must be one of the two.
 
     Parameters
     ----------
     first, second : array_like
         The predictions of the two classifiers.
-    labels, gold, classes, delta
+    labels, gold, plan, where, classes, delta
         As for `audit`.
 
     Examples
     --------
-    >>> labels = [1] * 500 + [0] * 500
-    >>> first, second = [1] * 480 + [0] * 520, [1] * 600 + [0] * 400
-    >>> gold = [label if row % 4 == 0 else None for row, label in enumerate(labels)]
-    >>> audit_difference(first, second, labels, gold)
-                          noisy labels say      95% interval
-    first error − second            -8.00%  -9.80% to -5.80%
+    >>> import numpy as np
+    >>> labels = np.arange(1000) < 500
+    >>> first, second = np.arange(1000) < 480, np.arange(1000) < 600
+    >>> plan = plan_checks(1000, 30, rng=0, among=first != second)
+    >>> gold = np.where(np.isin(range(1000), plan.rows), labels, np.nan)
+    >>> audit_difference(first, second, labels, gold, plan=plan)
+                          estimate       95% interval  noisy labels say
+    first error − second    -8.00%  -10.22% to -5.24%            -8.00%
     They differ on 120 rows, of which 30 have a gold label.
     The first is better on these rows.
     """
-    delta = check_delta(delta)
-    codes, (a, b, noisy, true) = read_columns(
-        classes, first=first, second=second, labels=labels, gold=gold
-    )
-    sheet, differ = Sheet(codes, a, noisy, true), a != b
-    if len(codes) <= 2:  # where they differ, exactly one of them is right
-        low, high = (
-            2 * n - differ.sum() for n in sheet.count(true == b, differ, delta)
-        )
-    else:
-        # A label that sides with neither was sampled at a rate of its own.
-        sides = (noisy == a) | (noisy == b)
-        parts = [part for part in (differ & sides, differ & ~sides) if part.any()]
-        low = high = 0
-        for part in parts:
-            share = delta / (2 * len(parts))
-            won, lost = (sheet.count(true == x, part, share) for x in (a, b))
-            low, high = low + lost.low - won.high, high + lost.high - won.low
+    given = {"first": first, "second": second, "labels": labels, "gold": gold}
+    names, (a, b, noisy, true), columns = _read(given, classes, where)
+    checks, delta = Checks.read(plan, columns["gold"], where), check_delta(delta)
+    difference = _difference(a, b, noisy, true, len(names), checks, delta)
+    differ = checks.within(a != b)
     return AuditDifference(
-        difference=Interval(int(low) / len(a), int(high) / len(a)),
-        naive_difference=int(np.sum(a != noisy) - np.sum(b != noisy)) / len(a),
-        differing=int(differ.sum()),
-        checked=int(np.sum(differ & sheet.is_checked)),
+        difference=difference,
+        estimate=difference.estimate,
+        naive_difference=difference.naive,
+        differing=int(differ.rows.sum()),
+        checked=int(np.sum(differ.rows & differ.answered)),
+        skipped=differ.skipped(),
         delta=delta,
     )
+
+
+def audit_ranking(
+    models: Any,
+    labels: ArrayLike,
+    gold: ArrayLike,
+    *,
+    plan: AuditPlan | None = None,
+    where: ArrayLike | None = None,
+    classes: Iterable[Hashable] | None = None,
+    delta: float = 0.05,
+) -> AuditRanking:
+    """Rank several classifiers by their errors, with intervals that hold together.
+
+    It is `audit_difference` for every pair, with `delta` shared equally among them. To
+    separate the most pairs, draw the plan `among` the rows on which any two differ.
+
+    Parameters
+    ----------
+    models : dict or data frame
+        The predictions of 2 to 50 classifiers, each under its name.
+    labels, gold, plan, where, classes
+        As for `audit`.
+    delta : float, default 0.05
+        The probability that any of the intervals misses, at least 1e-9.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> labels = np.arange(1000) < 500
+    >>> models = {name: np.arange(1000) < 500 + 80 * i for i, name in enumerate("abc")}
+    >>> plan = plan_checks(1000, 60, rng=0, among=models["a"] != models["c"])
+    >>> gold = np.where(np.isin(range(1000), plan.rows), labels, np.nan)
+    >>> audit_ranking(models, labels, gold, plan=plan).ranks
+    {'a': (1, 1), 'b': (2, 2), 'c': (3, 3)}
+    """
+    keys = list(models) if isinstance(models, Mapping) else list(frame_header(models))
+    check_int("the number of named columns in models", len(keys), 2, 50)
+    given = {f"models[{key!r}]": models[key] for key in keys}
+    given |= {"labels": labels, "gold": gold}
+    names, (*codes, noisy, true), columns = _read(given, classes, where)
+    checks, delta = Checks.read(plan, columns["gold"], where), check_delta(delta)
+
+    said, pairs = dict(zip(keys, codes, strict=True)), list(combinations(keys, 2))
+    gaps, share = {}, delta / len(pairs)
+    for a, b in progress(pairs, len(pairs)):
+        gap = gaps[a, b] = _difference(
+            said[a], said[b], noisy, true, len(names), checks, share
+        )
+        gaps[b, a] = Measurement._of(-gap.high, -gap.low, -gap.estimate, -gap.naive)
+    against = {a: [gaps[a, b] for b in keys if b != a] for a in keys}
+    keys.sort(key=lambda a: np.nansum([gap.estimate for gap in against[a]]))
+    ranks = {
+        a: (
+            1 + sum(gap.low > 0 for gap in against[a]),
+            len(keys) - sum(gap.high < 0 for gap in against[a]),
+        )
+        for a in keys
+    }
+    skipped = checks.within(np.ptp(codes, axis=0) > 0).skipped()
+    differences = {pair: gaps[pair] for pair in combinations(keys, 2)}
+    return AuditRanking(ranks, differences, skipped, delta)
+
+
+def _difference(
+    a: Ints,
+    b: Ints,
+    noisy: Ints,
+    true: Ints,
+    classes: int,
+    checks: Checks,
+    delta: float,
+) -> Measurement:
+    differ = checks.within(a != b)
+    D, N = int(differ.rows.sum()), int(checks.rows.sum())
+    if not D:
+        return Measurement._of(0, 0, 0, 0)
+    if not checks.is_focused:  # score 1 if only b is right, and 0 if only a is
+        gold, cheap = ((1.0 + (x == b) - (x == a)) / 2 for x in (true, noisy))
+        return differ.mean(gold, cheap, delta)._map(lambda x: (2 * D * x - D) / N)
+    if classes <= 2:  # exactly one of them is right
+        return differ.count(true == b, noisy == b, delta)._map(
+            lambda x: (2 * x - D) / N
+        )
+    won, lost = (differ.count(true == x, noisy == x, delta / 2) for x in (a, b))
+    gaps = lost.low - won.high, lost.high - won.low
+    values = *gaps, lost.estimate - won.estimate, lost.naive - won.naive
+    return Measurement._of(*values)._map(lambda x: x / N)
 
 
 def checks_needed(
@@ -223,10 +343,11 @@ def checks_needed(
     classes: Iterable[Hashable] | None = None,
     delta: float = 0.05,
 ) -> int:
-    """The budget for `rows_to_check` that should narrow the error to a given width.
+    """The budget for a focused plan that should narrow the error to a given width.
 
     It is a forecast, since the width depends on what the gold labels say. A wrong
-    forecast costs width, and never coverage.
+    forecast costs width, and never coverage. The default plan usually takes more
+    labels than a focused one to reach the same width on these rows.
 
     Parameters
     ----------
@@ -249,8 +370,9 @@ def checks_needed(
     """
     width = check_between("width", width, 0, 1, "[)")
     noise = check_between("noise", noise, 0, 0.5, "[]")
-    delta, sizes = check_delta(delta), _unchecked(predictions, labels, classes).sizes
-    N = int(sizes.sum())
+    _, (said, noisy), _ = _read({"predictions": predictions, "labels": labels}, classes)
+    delta, sizes = check_delta(delta), np.bincount(said == noisy, minlength=2)
+    N = check_int("the number of rows", len(said))
 
     def is_enough(budget: int) -> bool:
         checked = allocate(sizes, budget, np.zeros(2, int))
@@ -262,8 +384,52 @@ def checks_needed(
     return least_integer(is_enough, N, resolution=0.01) or N
 
 
-def _unchecked(
-    predictions: ArrayLike, labels: ArrayLike, classes: Iterable[Hashable] | None
-) -> Sheet:
-    codes, (said, noisy) = read_columns(classes, predictions=predictions, labels=labels)
-    return Sheet(codes, said, noisy, np.full(len(noisy), BLANK))
+def _read_columns(given: dict[str, Any], where: Any) -> dict[str, Column]:
+    """Columns of one length, whose rows are paired by position."""
+    check_aligned(**given, where=where)
+    columns = {name: read_column(name, cells) for name, cells in given.items()}
+    first, *others = columns.values()
+    for column in others:
+        if len(column.present) != len(first.present):
+            raise ValueError(
+                f"{column.name} must have an entry for each of the "
+                f"{len(first.present):,} rows of {first.name}, got "
+                f"{len(column.present):,}{_UNCHECKED * (column.name == 'gold')}"
+            )
+    return columns
+
+
+def _read(
+    given: dict[str, Any], classes: Iterable[Hashable] | None, where: Any = None
+) -> tuple[list[Hashable], list[Ints], dict[str, Column]]:
+    """The classes, each column in their codes, and the columns. Gold may have gaps."""
+    columns = _read_columns(given, where)
+    if classes is None:
+        names = find_classes([columns["labels"].complete()], "list both in classes=")
+    else:
+        names = read_declared("classes", classes)
+    remedy = "Write each class in one way, or list them all in classes="
+    codes = [
+        encode(column, names, remedy + _UNCHECKED)
+        if name == "gold"
+        else encode(column.complete(), names, remedy)
+        for name, column in columns.items()
+    ]
+    return names, codes, columns
+
+
+def _read_scores(column: Column, least: float, most: float) -> Floats:
+    """The scores moved into [0, 1], with NaN for those that are missing."""
+    values = column.values
+    if values.dtype.kind not in "biuf":
+        numeric = holds_each(lambda value: isinstance(value, Real | np.bool_), values)
+        if not numeric.all():
+            cell = column.locate(numeric.argmin())
+            raise ValueError(f"scores must be numbers, got {cell}. Give it a score")
+    values = values.astype(float)
+    if np.any(outside := (values < least) | (values > most)):
+        cell = column.locate(outside.argmax())
+        raise ValueError(f"scores must lie in bounds=({least:g}, {most:g}), got {cell}")
+    scores = np.full(len(column.present), math.nan)
+    scores[column.present] = (values - least) / (most - least)
+    return scores

@@ -22,7 +22,7 @@ def count_interval(
     It contains that number with probability at least ``1 - delta``, whichever rows
     are marked. It assumes only that the checked rows of each stratum were drawn
     uniformly without replacement, and independently of the other's. This is
-    Buehler's construction, and `audit` is built on it.
+    Buehler's construction, and `audit` uses it for a focused plan.
 
     Parameters
     ----------
@@ -58,11 +58,17 @@ def check_delta(delta: object) -> float:
     return check_between("delta", delta, 1e-9, 1, "[)")
 
 
-def limits(sizes: Ints, checked: Ints, found: Ints, delta: float) -> Interval:
-    """`count_interval` on valid counts. A limit on the unmarked rows gives `low`."""
-    design = tuple(sizes), tuple(checked)
+def limits(
+    sizes: Ints, checked: Ints, found: Ints, delta: float, unanswered: Ints | int = 0
+) -> Interval:
+    """`count_interval` on valid counts. A limit on the unmarked rows gives `low`.
+
+    Of the `checked` rows, any that are `unanswered` may be marked or not.
+    """
+    design = tuple(sizes), tuple(checked), tuple(np.broadcast_to(unanswered, 2))
+    unmarked = checked - unanswered - found
     high = _upper_limit(*design, tuple(found), delta / 2)
-    low = int(sizes.sum()) - _upper_limit(*design, tuple(checked - found), delta / 2)
+    low = int(sizes.sum()) - _upper_limit(*design, tuple(unmarked), delta / 2)
     return Interval(min(low, high), max(low, high))  # they may cross if delta > 1/2
 
 
@@ -70,11 +76,13 @@ def limits(sizes: Ints, checked: Ints, found: Ints, delta: float) -> Interval:
 def _upper_limit(
     sizes: tuple[int, ...],
     checked: tuple[int, ...],
+    unanswered: tuple[int, ...],
     found: tuple[int, ...],
     alpha: float,
 ) -> int:
-    """The largest M₀ + M₁ under which Pr[U(K) ≤ U(found)] is above `alpha`."""
-    N, n, k = np.array([sizes, checked, found])
+    """The largest M₀ + M₁ under which Pr[U(K) ≤ U(k)] is above `alpha`."""
+    N, n, least = np.array([sizes, checked, found])
+    k = least + unanswered
     if np.array_equal(n, N):
         return int(k.sum())
     check_all("checked", n, n <= MAX_CHECKED, f"be at most {MAX_CHECKED:,}")
@@ -96,7 +104,7 @@ def _upper_limit(
         margin = max(0, total - centre0[k[0]] - centre1[k[1]])
         return float(margin * max(40, np.sqrt(n.sum())) / 10**4)
 
-    return largest_sum(is_plausible, k, k + N - n, slack)
+    return largest_sum(is_plausible, least, k + N - n, slack)
 
 
 def _centres_and_margins(

@@ -44,14 +44,16 @@ def truth(tmp_path, rng):
 
 def test_the_audit_keeps_a_readers_table_and_answers(tmp_path, truth):
     table = contents(tmp_path)["test.csv"]
-    with pytest.raises((AssertionError, ValueError), match="gold"):
-        run("auditing", until="report = ", folder=str(tmp_path))
+    assert run("auditing", until="report = ", folder=str(tmp_path))["report"].error == (
+        0,
+        1,
+    )
 
     form = pd.read_csv(tmp_path / "gold.csv").sort_values("id")
     form.assign(gold=form["id"].map(truth)).to_csv(tmp_path / "gold.csv", index=False)
     saved = contents(tmp_path)
     assert saved["test.csv"] == table
-    for budget in 300, 100:
+    for budget in 300, 40, 1500:
         names = run("auditing", until="report = ", folder=str(tmp_path), budget=budget)
         assert contents(tmp_path) == saved
         wrong = names["test"].set_index("id")["model"] != truth
@@ -73,7 +75,7 @@ def test_the_rule_chapter_keeps_a_readers_table(tmp_path, rng):
 
 def test_no_page_writes_to_a_file_that_may_exist():
     """The one exception fills in a blank form in the chapter's temporary folder."""
-    writes = re.compile(r"\.(to_csv|to_parquet|write_\w+|save\w*)\(|\bopen\(")
+    writes = re.compile(r"\.(to_csv|to_parquet|write_\w+|save\w+|to_pickle)\(|\bopen\(")
     unguarded = [
         cell.source.splitlines()[0]
         for page in filter(is_notebook, BOOK.rglob("*.md"))
