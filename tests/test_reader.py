@@ -90,6 +90,19 @@ def test_blank_text_and_twins_are_refused_by_the_index(name, cell):
         ON_CLASSES[name](column, WORDS)
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [list(ROWS), pl.Series(ROWS), pl.Series(ROWS.tolist()), pa.array([{"a": 1}] * N)],
+)
+def test_cells_that_hold_arrays_are_refused_and_not_taken_for_missing(cells):
+    with pytest.raises(TypeError, match=r"hashable|one value in each cell"):
+        pac.audit(BITS, BITS, cells)
+
+
+def test_a_polars_column_of_arrays_serves_as_points():
+    assert np.array_equal(Sample.from_arrays(pl.Series(ROWS), BITS).points, ROWS)
+
+
 X = pd.DataFrame(np.random.default_rng(0).random((200, 4)) < 0.5, columns=[*"abcd"])
 Y = X.b.to_numpy()
 COLUMNS = FiniteClass(map(str, range(4)), lambda rows: rows.T)
@@ -122,7 +135,9 @@ for family in Clauses(4, 1), Clauses(4, 1, names=[*"dcba"]):
     }
 
 
-@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
+@pytest.mark.parametrize(
+    "make", [pd.DataFrame, pl.DataFrame, pa.table, pa.record_batch]
+)
 @pytest.mark.parametrize("learn", LEARNERS.values(), ids=LEARNERS)
 def test_a_fitted_rule_picks_its_columns_by_name_or_refuses(learn, make):
     def frame(names):
@@ -141,6 +156,12 @@ def test_a_fitted_rule_picks_its_columns_by_name_or_refuses(learn, make):
                 rule(frame("azcd"))
             with pytest.raises(ValueError, match="each of the 4 variables"):
                 rule(np.ones((3, 5), bool))
+
+
+def test_the_classifier_reads_the_names_in_a_record_batch():
+    model = KCNFClassifier(1).fit(pa.record_batch(X), Y)
+    assert "b" in model.rule_.split()
+    assert np.array_equal(model.predict(pa.record_batch(X[[*"dabc"]])), Y)
 
 
 def test_a_threshold_remembers_its_column():

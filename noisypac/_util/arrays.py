@@ -77,7 +77,8 @@ def as_array(name: str, values: ArrayLike) -> NDArray[Any]:
     In a vector, blank text is kept: it is the empty word, which automata read.
     """
     if not isinstance(values, np.ndarray | list | tuple | Real):
-        if as_series(values) is not None:
+        series = as_series(values)
+        if series is not None and not series.dtype.is_nested():
             return read_column(name, values, blanks=False).complete().values
         if columns := frame_columns(values):
             return _stack(name, columns, frame_header(values))

@@ -108,6 +108,8 @@ def as_series(cells: Any) -> Any:
 
 def _read_series(name: str, series: Any) -> Column:
     dtype, native = series.dtype, series.to_native()
+    if dtype.is_nested():
+        raise TypeError(f"{name} must have one value in each cell, got dtype {dtype}")
     present, zone = ~series.is_null().to_numpy(), None
     series = series if present.all() else series.filter(~series.is_null())
     if isinstance(dtype, nw.Datetime) and dtype.time_zone and len(series):
@@ -168,6 +170,8 @@ def is_filled(cells: NDArray[Any], *, blanks: bool = True) -> Bools:
     def has_value(cell: Any) -> bool:
         if isinstance(cell, str | bytes):
             return not blanks or bool(cell.strip())
+        if isinstance(cell, np.ndarray) and cell.ndim:
+            return True
         same = cell == cell  # NaN differs from itself, and pandas' NA compares as NA
         return cell is not None and (same is True or same is np.True_)
 

@@ -47,18 +47,26 @@ def with_names(points: Any, columns: tuple[Any, ...], row_names: Any = None) -> 
     return named
 
 
+def _as_frame(table: Any) -> Any:
+    """A data frame as a narwhals frame, and anything else as it stands."""
+    arrow = nw.dependencies.get_pyarrow()
+    if arrow and isinstance(table, arrow.RecordBatch):
+        table = arrow.table(table)
+    return nw.from_native(table, eager_only=True, pass_through=True)
+
+
 def frame_columns(table: Any) -> list[Any] | None:
     """The columns of a data frame as narwhals series, or None for anything else."""
     if nw.dependencies.is_pandas_dataframe(table):  # whose names may repeat
         table = table.set_axis(range(table.shape[1]), axis=1)
-    frame = nw.from_native(table, eager_only=True, pass_through=True)
+    frame = _as_frame(table)
     return list(frame.iter_columns()) if isinstance(frame, nw.DataFrame) else None
 
 
 def frame_header(table: Any) -> tuple[Any, ...]:
     """The names of the columns, or none if they have no names."""
     if isinstance(getattr(table, "columns", None), list):  # Arrow's holds the data
-        table = nw.from_native(table, eager_only=True, pass_through=True)
+        table = _as_frame(table)
     return tuple(getattr(table, "columns", ()))
 
 
@@ -109,7 +117,7 @@ def pick_columns(table: Any, names: Sequence[Any]) -> Any:
         return with_names(table[:, places], tuple(names), table.row_names)
     if frame_index(table) is not None:
         return table.iloc[:, places]
-    return nw.from_native(table, eager_only=True)[:, places].to_native()
+    return _as_frame(table)[:, places].to_native()
 
 
 def check_aligned(**arguments: Any) -> None:
