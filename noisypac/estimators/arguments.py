@@ -1,5 +1,6 @@
 """The arguments of `fit`, by scikit-learn's conventions: X, y and the weights."""
 
+import math
 from collections.abc import Mapping
 from numbers import Number, Real
 from typing import Any
@@ -13,6 +14,7 @@ from noisypac._util.checks import check_between, listing, quote
 from noisypac._util.classes import find_classes
 from noisypac._util.columns import Column, read_column, to_numpy
 from noisypac._util.frames import frame_columns
+from noisypac._util.limits import MAX_SCORED
 from noisypac._util.types import Floats, Ints
 
 
@@ -62,11 +64,13 @@ def read_weights(sample_weight: Any, rows: int, are_counts: bool) -> Floats:
     weights = np.full(rows, weights) if weights.ndim == 0 else weights
     check_shape(name, weights, rows=rows)
     check_all(name, weights, weights >= 0, "be at least 0", sample_weight)
-    if are_counts:
-        must = "hold whole numbers, if weights_are_counts"
-        check_all(name, weights, weights % 1 == 0, must, sample_weight)
     if not weights.any():
         raise ValueError("sample_weight must hold a weight above zero, got only zeros")
+    if not are_counts:  # a power of 2 scales them exactly, and then no sum overflows
+        return np.ldexp(weights, -math.frexp(weights.max())[1])
+    must = "hold whole numbers, if weights_are_counts"
+    check_all(name, weights, weights % 1 == 0, must, sample_weight)
+    check_between(f"the sum of {name}", weights.sum(), 1, MAX_SCORED, "[]")
     return weights
 
 
@@ -75,7 +79,7 @@ def class_costs(given: Any, classes: NDArray[Any], y: Ints, weights: Floats) -> 
     totals, costs = np.bincount(y, weights, 2), np.ones(2)
     if given is None or not totals.all():
         return costs
-    if given == "balanced":
+    if isinstance(given, str) and given == "balanced":
         return np.asarray(totals.sum() / totals, float)
     labels = classes.tolist()
     if not isinstance(given, Mapping) or any(key not in labels for key in given):

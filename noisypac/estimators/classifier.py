@@ -71,8 +71,8 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         same in all, which finds a rule for a rare class where "always no" would
         otherwise win.
     weights_are_counts : bool, default False
-        Whether `sample_weight` counts how often each row was seen. By default it
-        says only how much each row matters beside the others.
+        Whether `sample_weight` counts how often each row was seen, up to 10**12 in
+        all. By default it says only how much each row matters beside the others.
     random_state : int, Generator or RandomState, optional
         The source of the search's restarts.
 

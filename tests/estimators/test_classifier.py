@@ -308,6 +308,7 @@ def test_a_negated_question_says_that_it_includes_missing_cells():
         {"penalty": -1},
         {"random_state": -1},
         {"class_weight": "even"},
+        {"class_weight": np.array([1, 2])},
         {"class_weight": {True: 0}},
         {"class_weight": {"True": 2}},
     ],
@@ -318,3 +319,16 @@ def test_a_bad_parameter_is_named_and_leaves_no_fit(parameters):
         model.fit(BITS, NOISY)
     with pytest.raises(NotFittedError):
         model.predict(BITS)
+
+
+@pytest.mark.parametrize("weight", [1e-320, 1e308])
+def test_relative_weights_may_have_any_scale(weight):
+    model = KCNFClassifier(2, random_state=0).fit(BITS, NOISY, np.full(300, weight))
+    plain = fit(BITS, NOISY)
+    assert model.rule_ == plain.rule_
+    assert model.noise_rate_ == pytest.approx(plain.noise_rate_)
+
+
+def test_a_count_that_floats_cannot_score_is_refused():
+    with pytest.raises(ValueError, match="the sum of sample_weight must"):
+        KCNFClassifier(weights_are_counts=True).fit(BITS, NOISY, np.full(300, 1e18))
