@@ -1,29 +1,37 @@
-"""Noise rates for the two classes, read by the parts that cannot import an oracle."""
+"""Noise rates for the two classes, which oracles, learners and bounds all take."""
 
-from typing import Protocol, runtime_checkable
+from dataclasses import dataclass
 
 from noisypac._util.checks import check_probability, quote
 
 
-@runtime_checkable
-class Rates(Protocol):
-    """What `ClassRates` holds."""
+@dataclass(frozen=True, kw_only=True)
+class ClassRates:
+    """Class-conditional noise: the rates on true `negative` and `positive` labels.
 
-    @property
-    def negative(self) -> float: ...
+    Examples
+    --------
+    >>> from noisypac.instances import kiln
+    >>> logbook = kiln.oracle(eta=ClassRates(negative=0.1, positive=0.4))
+    >>> round(logbook.disagreement_rate(kiln.target), 6)
+    0.16
+    """
 
-    @property
-    def positive(self) -> float: ...
+    negative: float
+    positive: float
+
+    def __post_init__(self) -> None:
+        check_probability("negative", self.negative)
+        check_probability("positive", self.positive)
 
 
 def check_class_rates(rates: object) -> tuple[float, float]:
     """The rates on negative and on positive labels, whose sum is below 1."""
-    if not isinstance(rates, Rates):
+    if not isinstance(rates, ClassRates):
         raise TypeError(
             f"rates must be ClassRates(negative=..., positive=...), got {quote(rates)}"
         )
-    negative = check_probability("rates.negative", rates.negative)
-    positive = check_probability("rates.positive", rates.positive)
+    negative, positive = float(rates.negative), float(rates.positive)
     if negative + positive >= 1:
         raise ValueError(f"the two rates must sum to less than 1, got {rates!r}")
     return negative, positive

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from noisypac._util.arrays import as_labels
 from noisypac._util.checks import check_type
-from noisypac._util.rates import Rates, check_class_rates
+from noisypac._util.rates import ClassRates, check_class_rates
 from noisypac._util.types import Floats
 from noisypac.concepts import FiniteClass
 from noisypac.learners.finite import Selection
@@ -18,7 +18,11 @@ _TIE = 1e-12
 
 
 def minimum_cost(
-    rules: FiniteClass, sample: Data, y: ArrayLike | None = None, *, rates: Rates | None
+    rules: FiniteClass,
+    sample: Data,
+    y: ArrayLike | None = None,
+    *,
+    rates: ClassRates | None,
 ) -> Selection:
     """Select the rules with the least cost, under a noise rate for each class.
 
@@ -63,7 +67,7 @@ def minimum_cost(
     return Selection(rules, cost <= least * (1 + _TIE), disagreements, sample.columns)
 
 
-def label_weights(y: ArrayLike, *, rates: Rates | None) -> Floats:
+def label_weights(y: ArrayLike, *, rates: ClassRates | None) -> Floats:
     """A weight for each row, to pass to a classifier as its ``sample_weight``.
 
     The weights are the charges of `minimum_cost`, scaled to a mean of 1 so that a
@@ -96,7 +100,9 @@ def label_weights(y: ArrayLike, *, rates: Rates | None) -> Floats:
     return weights / float(weights.mean())
 
 
-def _charges(rates: Rates | None, positives: Any, negatives: Any) -> tuple[Any, Any]:
+def _charges(
+    rates: ClassRates | None, positives: Any, negatives: Any
+) -> tuple[Any, Any]:
     """α and 1 - α. Each is computed apart, since either may be tiny."""
     if rates is None:
         size = np.maximum(positives + negatives, 1)

@@ -1,8 +1,9 @@
 """The sources of labelled examples. Each hides a target, and can judge a rule."""
 
+from noisypac._util.rates import ClassRates
 from noisypac.oracles.adversarial import AdversarialOracle, Forger, History
 from noisypac.oracles.base import Estimate, Oracle
-from noisypac.oracles.classification import ClassRates, NoisyOracle
+from noisypac.oracles.classification import NoisyOracle
 from noisypac.oracles.markov import MarkovOracle
 from noisypac.oracles.membership import NoisyTeacher
 from noisypac.oracles.queries import QueryOracle

@@ -1,7 +1,6 @@
 """The oracle that supplies examples with noisy labels."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -10,31 +9,11 @@ from numpy.typing import ArrayLike
 
 from noisypac._util.arrays import as_probabilities, check_shape
 from noisypac._util.checks import check_probability, check_rng
+from noisypac._util.rates import ClassRates
 from noisypac._util.types import Bools, Floats, Points, Rule, Seed
 from noisypac.oracles.base import Oracle, mass_by_label
 from noisypac.sampling import FiniteDistribution, Sample, multinomial
 from noisypac.sampling.distributions import Distribution
-
-
-@dataclass(frozen=True, kw_only=True)
-class ClassRates:
-    """Class-conditional noise: the rates on true `negative` and `positive` labels.
-
-    Examples
-    --------
-    >>> from noisypac.instances import kiln
-    >>> logbook = kiln.oracle(eta=ClassRates(negative=0.1, positive=0.4))
-    >>> round(logbook.disagreement_rate(kiln.target), 6)
-    0.16
-    """
-
-    negative: float
-    positive: float
-
-    def __post_init__(self) -> None:
-        check_probability("negative", self.negative)
-        check_probability("positive", self.positive)
-
 
 Noise: TypeAlias = float | ClassRates | Callable[[Points], ArrayLike]
 

@@ -3,12 +3,12 @@
 from decimal import Decimal, localcontext
 
 from noisypac._util.checks import check_between, check_int, check_open_unit
-from noisypac._util.rates import Rates, check_class_rates
+from noisypac._util.rates import ClassRates, check_class_rates
 from noisypac.bounds._exact import round_up
 
 
 def class_rates(
-    n_hypotheses: int, *, epsilon: float, delta: float, rates: Rates
+    n_hypotheses: int, *, epsilon: float, delta: float, rates: ClassRates
 ) -> int:
     """Examples enough for `minimum_cost`, under any rule for ties.
 
@@ -34,7 +34,9 @@ def class_rates(
     """
     return round_up(
         lambda n, e, d, minus, plus: _size(n, e, d, (1 - minus - plus) / 2),
-        *_checked(n_hypotheses, epsilon, delta),
+        check_int("n_hypotheses", n_hypotheses),
+        check_open_unit("epsilon", epsilon),
+        check_open_unit("delta", delta),
         *check_class_rates(rates),
     )
 
@@ -66,17 +68,11 @@ def unknown_class_rates(
     """
     return round_up(
         lambda n, e, d, gap, rarer: _size(n, e, d / 2, gap * rarer / 2),
-        *_checked(n_hypotheses, epsilon, delta),
-        check_between("gap", gap, 0, 1, "(]"),
-        check_between("rarer", rarer, 0, 0.5, "(]"),
-    )
-
-
-def _checked(n: int, epsilon: float, delta: float) -> tuple[int, float, float]:
-    return (
-        check_int("n_hypotheses", n),
+        check_int("n_hypotheses", n_hypotheses),
         check_open_unit("epsilon", epsilon),
         check_open_unit("delta", delta),
+        check_between("gap", gap, 0, 1, "(]"),
+        check_between("rarer", rarer, 0, 0.5, "(]"),
     )
 
 
