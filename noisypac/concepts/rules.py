@@ -65,12 +65,6 @@ def as_rule(rule: Any) -> Any:
     return cast(Any, rule).rule if isinstance(rule, Fit) else rule
 
 
-def underlying(rule: Any) -> Any:
-    """Return ``fit.formula`` if there is one, or else ``fit.rule``."""
-    has_formula = isinstance(rule, Fit) and hasattr(rule, "formula")
-    return rule.formula if has_formula else as_rule(rule)
-
-
 def n_rules(rule: Rule) -> int:
     """How many rows of labels a call gives: one, except for a class or a batch."""
     return getattr(as_rule(rule), "n_rules", 1)

@@ -12,8 +12,8 @@ from noisypac._util.blocks import blocks
 from noisypac._util.checks import check_int, check_open_unit, check_rng
 from noisypac._util.limits import MAX_DRAWN, MAX_TABULATED_BITS
 from noisypac._util.types import Bools, Floats, Points, Rule, Seed
-from noisypac.concepts import CNF, Clause, Conjunction
-from noisypac.concepts.rules import as_rule, labels_in_blocks, underlying
+from noisypac.concepts import CNF, Clause, Conjunction, Fit
+from noisypac.concepts.rules import as_rule, labels_in_blocks
 from noisypac.sampling import FiniteDistribution, IndependentBits, Sample
 from noisypac.sampling.distributions import Distribution
 
@@ -138,7 +138,9 @@ class Oracle(ABC):
 
 def _columns(rule: Rule, n: int) -> Iterable[int]:
     """The columns that a rule on n bits may read."""
-    if isinstance(rule := underlying(rule), Clause | CNF | Conjunction):
+    if isinstance(rule, Fit):  # its rule may be its formula's negation
+        rule = rule.formula if hasattr(rule, "formula") else as_rule(rule)
+    if isinstance(rule, Clause | CNF | Conjunction):
         return set(rule.variables) & set(range(n))
     return range(n)
 

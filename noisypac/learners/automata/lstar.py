@@ -227,11 +227,9 @@ class _Logbook:
             try:
                 word, label = example
             except (TypeError, ValueError):
-                is_pair = False
-            else:
-                is_pair = is_label(label)
-            if not is_pair:
+                label = None
+            if not is_label(label):
                 raise TypeError(
                     f"an example must be a word and True or False, got {quote(example)}"
                 )
-            yield check_word(word, self._alphabet), label
+            yield check_word(word, self._alphabet), bool(label)
