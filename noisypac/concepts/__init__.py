@@ -4,14 +4,12 @@ A rule is any function from an array of points, one to a row, to their labels.
 """
 
 from noisypac.concepts.automata import Automaton
+from noisypac.concepts.bits import Conjunction, DecisionList, Parity
 from noisypac.concepts.clauses import CNF, Clause, Clauses, n_clauses
-from noisypac.concepts.conjunctions import Conjunction
 from noisypac.concepts.covers import ClippedLines, LineCover, greedy_cover
 from noisypac.concepts.finite import FiniteClass
 from noisypac.concepts.halfspaces import Halfspace
 from noisypac.concepts.intervals import Intervals, cut_rules
-from noisypac.concepts.lists import DecisionList
-from noisypac.concepts.parities import Parity
 from noisypac.concepts.rules import Fit
 from noisypac.concepts.shattering import (
     growth_function,

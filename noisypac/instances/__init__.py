@@ -2,9 +2,7 @@
 
 from noisypac.instances import big_kiln, chains, kiln, long_servedio, puzzles
 from noisypac.instances.cover import vertex_cover_sample
-from noisypac.instances.decoy import decoys
-from noisypac.instances.planted import planted_formula
-from noisypac.instances.rare import RareClauses, RarePoints
+from noisypac.instances.formulas import RareClauses, RarePoints, decoys, planted_formula
 from noisypac.instances.rival import rival_risk
 from noisypac.instances.shelves import Shelves
 from noisypac.instances.star import Star

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from noisypac._util.checks import check_noise_bound, check_open_unit
 from noisypac.bounds._exact import round_up
-from noisypac.bounds.separation import clause_rates
+from noisypac.bounds.constants import clause_rates
 from noisypac.concepts import n_clauses
 
 

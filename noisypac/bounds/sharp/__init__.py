@@ -1,17 +1,16 @@
 """The smallest sample sizes that the book proves. These are the ones to use."""
 
-from noisypac.bounds.sharp._agnostic import agnostic
 from noisypac.bounds.sharp._class_rates import class_rates, unknown_class_rates
-from noisypac.bounds.sharp._finite import finite_class
+from noisypac.bounds.sharp._finite import agnostic, finite_class
 from noisypac.bounds.sharp._halfspaces import perspectron_steps
 from noisypac.bounds.sharp._kcnf import (
     kcnf,
     kcnf_adversarial,
     kcnf_adversarial_threshold,
+    kcnf_noise_round,
     kcnf_weights,
 )
 from noisypac.bounds.sharp._markov import markov_finite_class, markov_uniform
-from noisypac.bounds.sharp._noise import kcnf_noise_round
 from noisypac.bounds.sharp._parity import bkw
 from noisypac.bounds.sharp._queries import statistical_queries
 from noisypac.bounds.sharp._vc import vc_class

@@ -1,8 +1,14 @@
-"""The sharp sample size for a finite class."""
+"""The sharp sample sizes for a finite class, with or without the target in it."""
 
 import math
+from fractions import Fraction
 
-from noisypac._util.checks import check_int
+from noisypac._util.checks import (
+    check_int,
+    check_noise_bound,
+    check_open_unit,
+    check_probability,
+)
 from noisypac._util.search import least_size
 from noisypac.bounds import paper
 from noisypac.bounds._votes import log_outvoted, margin
@@ -37,3 +43,57 @@ def finite_class(
     return least_size(
         lambda m: log_outvoted(m, mass, eta, fair_ties=False) <= allowed, enough
     )
+
+
+def agnostic(
+    n_hypotheses: int,
+    *,
+    epsilon: float,
+    delta: float,
+    eta_b: float,
+    best_error: float = 1,
+) -> int:
+    """Examples enough for minimum disagreement to come within ε of the best rule.
+
+    The truth may be anything. Except with probability `delta`, every rule with the
+    fewest disagreements has an error less than `epsilon` above the least in the
+    class. With ``u = min(1, ε + 2 best_error)`` and ``s = ε(1 - 2η_b)``, the size is
+    the least m with ``(N - 1)(1 - u + √(u² - s²))**m <= δ``. It is at most
+    ``2u ln(N/δ)/s²``, rounded up, so it grows as 1/ε while ε is above `best_error`,
+    and as 1/ε² below it.
+
+    It assumes that the examples are independent, and that the noise has one rate at
+    every point. If the target is in the class, use `finite_class`, which is tighter
+    and lets the rate vary.
+
+    Parameters
+    ----------
+    n_hypotheses : int
+        The number N of rules.
+    epsilon, delta, eta_b : float
+        The tolerance, the probability allowed for failure, and the bound on the noise.
+    best_error : float, optional
+        An upper bound on the error of the best rule, against the true labels. The
+        default assumes nothing.
+
+    Examples
+    --------
+    >>> agnostic(100, epsilon=0.01, delta=0.05, eta_b=0.1, best_error=0.02)
+    11781
+    >>> agnostic(100, epsilon=0.01, delta=0.05, eta_b=0.1)
+    237207
+    """
+    rivals = check_int("n_hypotheses", n_hypotheses) - 1
+    excess = Fraction(check_open_unit("epsilon", epsilon))
+    delta = check_open_unit("delta", delta)
+    s = excess * (1 - 2 * Fraction(check_noise_bound(eta_b)))
+    best = Fraction(check_probability("best_error", best_error))
+    u = min(Fraction(1), excess + 2 * best)
+    if rivals == 0:
+        return 1
+    # u - √(u² - s²), without cancellation.
+    rate = s**2 / u / Fraction(1 + math.sqrt(1 - (s / u) ** 2))
+    if rate > 1e-15:
+        rate = Fraction(-math.log1p(-rate))
+    exponent = math.log(rivals) - math.log(delta)
+    return math.ceil(Fraction(exponent + margin(exponent)) / rate)

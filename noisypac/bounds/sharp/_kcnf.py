@@ -4,11 +4,10 @@ import decimal
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from noisypac._util.checks import check_noise_bound, check_open_unit
+from noisypac._util.checks import check_int, check_noise_bound, check_open_unit
 from noisypac._util.search import least_size
 from noisypac.bounds._exact import round_up
-from noisypac.bounds.separation import clause_rates
-from noisypac.bounds.weighing import weighing_constants
+from noisypac.bounds.constants import clause_rates, weighing_constants
 from noisypac.concepts import n_clauses, sauer_bound
 
 
@@ -164,3 +163,33 @@ def _balance(low: Fraction, high: Fraction) -> tuple[Decimal, Decimal]:
         misses = ((1 - p) / (1 - q)).ln()
         tau = misses / (misses + (q / p).ln())
         return tau, tau * (tau / q).ln() + (1 - tau) * ((1 - tau) / (1 - q)).ln()
+
+
+def kcnf_noise_round(n: int, k: int, r: int, *, delta: float) -> int:
+    """Examples for round r of algorithm E′: ``64 M 4^r ln((M + 1) 2^(r+1) / δ)``.
+
+    Here ``M = n_clauses(n, k)``. The algorithm and its guarantee are those of
+    `noisypac.bound_noise_by_clauses`.
+
+    Parameters
+    ----------
+    n, k : int
+        The number of variables, and the most literals in a clause.
+    r : int
+        The round, from 1 to 1,000.
+    delta : float
+        The probability allowed for E′ to fail.
+
+    Examples
+    --------
+    >>> [kcnf_noise_round(10, 2, r, delta=0.05) for r in (1, 2)]
+    [495889, 2125513]
+    """
+    return round_up(
+        lambda size, r, delta: (
+            64 * size * 4**r * ((size + 1) * 2 ** (r + 1) / delta).ln()
+        ),
+        n_clauses(n, k),
+        check_int("r", r, 1, 1000),
+        check_open_unit("delta", delta),
+    )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from noisypac._util.checks import check_probability
-from noisypac.bounds.separation import clause_rates
+from noisypac.bounds.constants import clause_rates
 from noisypac.concepts import CNF, Clauses
 from noisypac.learners.kcnf.counts import clause_counts, read_examples
 from noisypac.sampling.sample import Data

@@ -11,7 +11,7 @@ from noisypac._util.blocks import blocks
 from noisypac._util.checks import check_noise_bound, check_rng, quote
 from noisypac._util.limits import MAX_BITS, MAX_DRAWN, MAX_WEIGHT_UPDATES
 from noisypac._util.types import Bools, Floats, Ints, Seed
-from noisypac.bounds.weighing import WeighingConstants, weighing_constants
+from noisypac.bounds.constants import WeighingConstants, weighing_constants
 from noisypac.concepts import CNF, Clauses, sauer_bound
 from noisypac.concepts.clauses import assignments
 from noisypac.learners.kcnf.counts import FormulaFit, read_examples

@@ -1,4 +1,4 @@
-"""Hard instances for the k-CNF learners, whose difficulty lies in rare points."""
+"""Instances for the k-CNF learners: planted formulas, and hard cases of rare points."""
 
 import math
 from functools import cached_property
@@ -8,13 +8,29 @@ import numpy as np
 from scipy import stats
 
 from noisypac._util.blocks import blocks
-from noisypac._util.checks import check_between, check_int
+from noisypac._util.checks import check_between, check_int, check_open_unit, check_rng
 from noisypac._util.limits import MAX_RARE_POINTS
-from noisypac._util.types import Floats
-from noisypac.concepts import Clauses
+from noisypac._util.types import Floats, Seed
+from noisypac.concepts import CNF, Clauses
 from noisypac.learners import clause_thresholds
-from noisypac.oracles import NoisyOracle
+from noisypac.oracles.classification import Noise, NoisyOracle
 from noisypac.sampling import FiniteDistribution
+
+
+def planted_formula(n: int, k: int, length: int, *, rng: Seed) -> CNF:
+    """Draw `length` different clauses, each of exactly `k` literals out of `n`.
+
+    Examples
+    --------
+    >>> [len(clause.variables) for clause in planted_formula(20, 3, 4, rng=0)]
+    [3, 3, 3, 3]
+    """
+    clauses = Clauses(n, check_int("k", k, 1, check_int("n", n)))
+    longest = len(clauses) - clauses.starts[-2]
+    length = check_int("length", length, 0, longest)
+    chosen = np.zeros(len(clauses), bool)
+    chosen[-1 - check_rng(rng).choice(longest, length, replace=False)] = 1
+    return CNF(clauses, chosen)
 
 
 class RarePoints:
@@ -158,3 +174,37 @@ class RareClauses:
             f"RareClauses({self.clauses.n}, {self.clauses.k}, "
             f"epsilon={self.epsilon}, case={self.case})"
         )
+
+
+def decoys(n: int, k: int, mass: float, eta: Noise) -> NoisyOracle:
+    """The oracle of the decoys, which are hard for learner W. The target is xn.
+
+    The positive points have exactly `k` zeros, none of them at xn. Each has a decoy,
+    the "or" of its zero variables. Of the negative mass, four fifths is on the point
+    where only xn is 0, and the rest on the point of all zeros.
+
+    Parameters
+    ----------
+    n, k : int
+        As for `Clauses`, with `k` below `n`. There may be up to 10**4 decoys.
+    mass : float
+        The mass that the positive points share equally.
+    eta : float or callable
+        The noise rate, as for `NoisyOracle`.
+
+    Examples
+    --------
+    >>> oracle = decoys(3, 1, 0.5, eta=0.2)
+    >>> oracle.error(Clauses(3, 1).formula("x1"))
+    0.65
+    """
+    n, mass = check_int("n", n, 2), check_open_unit("mass", mass)
+    k = check_int("k", k, 1, n - 1)
+    target = Clauses(n, k).formula(f"x{n}")
+    count = check_int("C(n - 1, k)", math.comb(n - 1, k), 1, MAX_RARE_POINTS)
+    rare = [
+        [i not in zeros for i in range(n)] for zeros in combinations(range(n - 1), k)
+    ]
+    points = [[True] * (n - 1) + [False], [False] * n, *rare]
+    masses = [0.8 * (1 - mass), 0.2 * (1 - mass)] + [mass / count] * count
+    return NoisyOracle(FiniteDistribution(points, masses), target, eta=eta)

@@ -1,17 +1,40 @@
-"""The constants that learner U shares with its sample size."""
+"""The constants that the learners of clauses share with their sample sizes."""
 
 import decimal
 import math
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 
-from noisypac._util.checks import check_int, check_open_unit
+from noisypac._util.checks import check_int, check_open_unit, check_probability, quote
 from noisypac.concepts import n_clauses, sauer_bound
+
+
+def clause_rates(
+    size: int, *, epsilon: float, eta_b: float, repaired: bool
+) -> tuple[Fraction, Fraction]:
+    """The most often a correct clause is falsified, and the least a harmful one is.
+
+    There are `size` clauses, and against an adversary a learner must tell these two
+    rates apart. They can be very close, so they are exact. A float stands for the
+    decimal that it prints as, which keeps a threshold such as 0.075 * 40 whole.
+    """
+    tolerance = Fraction(repr(check_open_unit("epsilon", epsilon)))
+    noise = Fraction(repr(check_probability("eta_b", eta_b)))
+    limit = tolerance / (size + tolerance)
+    # The limit itself, worked out in floating point, may fall just short of it.
+    if noise * 10**15 >= limit * (10**15 - 1):
+        raise ValueError(
+            f"eta_b must be below epsilon / (M + epsilon) = {float(limit):.6g} for "
+            f"M = {quote(size)} clauses, got {quote(eta_b)}"
+        )
+    most_kept = size - 1 if repaired else size
+    return noise, (1 - noise) * tolerance / most_kept
 
 
 @dataclass(frozen=True)
 class WeighingConstants:
-    """The chapter's α, r, Γ and R. Decimals, since M may outgrow a float."""
+    """Learner U's α, r, Γ and R. Decimals, since M may outgrow a float."""
 
     share: Decimal
     overlap: int
