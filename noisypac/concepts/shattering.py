@@ -18,14 +18,8 @@ from noisypac.concepts.rules import n_rules
 def shatters(rules: Callable[[Points], Bools], points: ArrayLike) -> bool:
     """Whether the rules label the points in every possible way.
 
-    This is Definition 2.1 of Chinthalapati (2012).
-
-    Parameters
-    ----------
-    rules : FiniteClass
-        The class.
-    points : array_like
-        One point to a row. A list that repeats a point is never shattered.
+    This is Definition 2.1 of Chinthalapati (2012). A list that repeats a point is
+    never shattered.
 
     Examples
     --------

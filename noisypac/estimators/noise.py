@@ -96,14 +96,8 @@ def noise_test(clauses: Clauses, sample: Sample, rule: Rule) -> float:
     most are tested for that by Fisher's exact test, with a union bound over all
     the clauses, the two classes and the two tails.
 
-    Parameters
-    ----------
-    clauses : Clauses
-        The clauses to test. A pattern that none of them picks out goes unseen.
-    sample : Sample
-        From 1 to 10**12 examples, whose points are rows of bits.
-    rule : callable
-        The rule.
+    A pattern that none of the `clauses` picks out goes unseen. The sample has from 1
+    to 10**12 examples, whose points are rows of bits.
 
     Returns
     -------

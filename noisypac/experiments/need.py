@@ -134,13 +134,8 @@ def measure_need(
 def exact_need(failure: Callable[[int], float], *, delta: float) -> int:
     """Find the least m at which a known failure probability falls to `delta`.
 
-    Parameters
-    ----------
-    failure : callable
-        The failure probability as a function of m. Once it is at most `delta`,
-        it must stay so.
-    delta : float
-        The failure probability to reach.
+    `failure` gives that probability as a function of m. Once it is at most `delta`,
+    it must stay so.
 
     Examples
     --------

@@ -59,12 +59,7 @@ class Shelves:
     def failure_probability(self, m: int, *, eta: float) -> float:
         """The probability that some minimiser is bad, to within about 1e-8.
 
-        Parameters
-        ----------
-        m : int
-            The number of examples, up to 10**8.
-        eta : float
-            The noise rate, from 0 to 1.
+        `m` may be up to 10**8, and `eta` from 0 to 1.
 
         Notes
         -----

@@ -91,13 +91,8 @@ class Star:
         ``1 - (1 - q(w))**(N - 1)``. It omits only terms that are negligible
         beside it, and is right to about nine digits, or six at m = 10**8.
 
-        Parameters
-        ----------
-        m : int
-            The number of examples, up to 10**8. The cost is proportional to it, and
-            sums of more than 2·10**9 terms are refused.
-        eta : float
-            The noise rate, from 0 to 1.
+        `eta` may be from 0 to 1, and `m` up to 10**8. The cost is proportional to
+        `m`, and sums of more than 2·10**9 terms are refused.
         """
         m = check_int("m", m, 0, MAX_SUMMED)
         eta = check_probability("eta", eta)

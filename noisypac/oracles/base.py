@@ -51,16 +51,8 @@ class Oracle(ABC):
         """Draw a sample of `m` examples.
 
         If the oracle `draws_counts`, the cost does not depend on `m`, and the limits
-        are those of `multinomial`. Otherwise the examples are drawn one by one.
-
-        Parameters
-        ----------
-        m : int
-            The number of examples.
-        rng : int or numpy.random.Generator
-            A seed or a generator.
-        trials : int, optional
-            Draw a batch of this many independent samples, as counts.
+        are those of `multinomial`. Otherwise the examples are drawn one by one. Given
+        `trials`, it draws a batch of that many independent samples, as counts.
         """
         if self.draws_counts:
             size = None if trials is None else check_int("trials", trials)

@@ -109,12 +109,8 @@ class Sample:
     def disagreements(self, rule: Rule) -> Any:
         """Count the examples whose label a rule contradicts.
 
-        This is F in Theorem 2 of Angluin and Laird (1988).
-
-        Parameters
-        ----------
-        rule : callable
-            A rule, or a `FiniteClass` for one count to each of its rules.
+        This is F in Theorem 2 of Angluin and Laird (1988). The `rule` may be a
+        `FiniteClass`, for one count to each of its rules.
 
         Returns
         -------

@@ -92,16 +92,8 @@ def noise_round(n_hypotheses: int, r: int, *, delta: float) -> int:
 
     This is m_r in Theorem 3 of Angluin and Laird (1988). If the examples are
     independent, then except with probability δ/2, in every round r, each rule's
-    observed rate of disagreement is within ``2^-(r+2)`` of its true rate.
-
-    Parameters
-    ----------
-    n_hypotheses : int
-        The number of rules N in the class, however large.
-    r : int
-        The round, from 1 to 1,000.
-    delta : float
-        The probability allowed for E to fail.
+    observed rate of disagreement is within ``2^-(r+2)`` of its true rate. The round
+    `r` is from 1 to 1,000.
 
     Examples
     --------

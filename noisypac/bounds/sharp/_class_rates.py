@@ -14,17 +14,9 @@ def class_rates(
 
     This is ln(N/δ) / (ε (1 - exp(-G²/2))), where the gap G is 1 less the sum of the
     two rates. It assumes that the target is in the class, and that the examples are
-    independent.
-
-    Parameters
-    ----------
-    n_hypotheses : int
-        The number of rules N.
-    epsilon, delta : float
-        The tolerance, and the probability of failure that is allowed.
-    rates : ClassRates
-        The rates that the learner is given. The noise may depend on the point, as
-        long as it is nowhere above the rate for the point's true label.
+    independent. The `rates` are the `ClassRates` that the learner is given. The noise
+    may depend on the point, as long as it is nowhere above the rate for the point's
+    true label.
 
     Examples
     --------

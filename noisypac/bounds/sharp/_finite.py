@@ -66,15 +66,8 @@ def agnostic(
     every point. If the target is in the class, use `finite_class`, which is tighter
     and lets the rate vary.
 
-    Parameters
-    ----------
-    n_hypotheses : int
-        The number N of rules.
-    epsilon, delta, eta_b : float
-        The tolerance, the probability allowed for failure, and the bound on the noise.
-    best_error : float, optional
-        An upper bound on the error of the best rule, against the true labels. The
-        default assumes nothing.
+    `best_error` is an upper bound on the error of the best rule, against the true
+    labels. Its default assumes nothing.
 
     Examples
     --------

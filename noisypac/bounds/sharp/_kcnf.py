@@ -169,16 +169,7 @@ def kcnf_noise_round(n: int, k: int, r: int, *, delta: float) -> int:
     """Examples for round r of algorithm E′: ``64 M 4^r ln((M + 1) 2^(r+1) / δ)``.
 
     Here ``M = n_clauses(n, k)``. The algorithm and its guarantee are those of
-    `noisypac.bound_noise_by_clauses`.
-
-    Parameters
-    ----------
-    n, k : int
-        The number of variables, and the most literals in a clause.
-    r : int
-        The round, from 1 to 1,000.
-    delta : float
-        The probability allowed for E′ to fail.
+    `noisypac.bound_noise_by_clauses`. The round `r` is from 1 to 1,000.
 
     Examples
     --------

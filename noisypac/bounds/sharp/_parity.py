@@ -13,17 +13,7 @@ def bkw(n: int, *, blocks: int, delta: float, eta_b: float) -> int:
     With k blocks of at most b bits, this is ``2**(k - 1) * (2**b + m₀)``, rounded up,
     where ``m₀ = 4 ln(k 2**b / δ) / (1 - 2 eta_b)**(2**k)``. It assumes independent,
     uniform points whose labels are flipped at one rate, which is at most `eta_b`.
-
-    Parameters
-    ----------
-    n : int
-        The number of bits, at most 1,000.
-    blocks : int
-        The number k of blocks, at most `n` and at most 10.
-    delta : float
-        The probability allowed for failure.
-    eta_b : float
-        An upper bound on the noise rate, below 1/2.
+    There are `n` bits, at most 1,000, and k is `blocks`, at most `n` and at most 10.
 
     Examples
     --------
