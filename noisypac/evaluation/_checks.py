@@ -27,8 +27,8 @@ class Measurement(Interval):
     Attributes
     ----------
     estimate : float
-        The figure as the gold labels correct it. It is NaN if there are none yet, and
-        it takes skipped rows to be like the others, which the interval does not.
+        The figure as the gold labels correct it. It is NaN if none bears on it yet,
+        and it takes skipped rows to be like the others, which the interval does not.
     naive : float
         The figure as the noisy labels give it.
     """
@@ -79,7 +79,7 @@ class Checks:
                 raise ValueError(
                     f"the plan did not ask for {unasked.sum():,} of the gold labels, "
                     f"such as {gold.locate(unasked[gold.present].argmax())}. Leave "
-                    f"unchecked rows blank. If the table was sorted, use plan.match"
+                    f"unchecked rows blank. If the table was sorted, use plan.match(ids)"
                 )
         rows = np.ones(n, bool) if where is None else read_mask("where", where, n)
         if not rows.any():

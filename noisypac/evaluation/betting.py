@@ -50,7 +50,8 @@ def betting_interval(
         run = np.logical_and.accumulate(_bet(thetas, rounds, gamblers, size, delta / 2))
         return float(thetas[run].max(initial=0))
 
-    return lower(rounds, estimate), 1 - lower(rounds.mirrored(), 1 - estimate), estimate
+    top = 0.5 if math.isnan(estimate) else estimate  # the interval reaches this
+    return lower(rounds, top), 1 - lower(rounds.mirrored(), 1 - top), estimate
 
 
 def _bet(
@@ -114,4 +115,4 @@ def regression_estimate(gold: Floats, cheap: Floats) -> float:
     x, d = (contrast @ (z - z.mean(axis=1, keepdims=True)) for z in (seen, luck))
     slope = np.clip((x @ d + 0.25) / (d @ d + 0.5), 0, 1)
     a, b = (seen - slope * luck).mean(axis=1)
-    return float(np.clip(a / b, 0, 1)) if b > 0 else 0.5
+    return float(np.clip(a / b, 0, 1)) if b > 0 and seen[1].any() else math.nan

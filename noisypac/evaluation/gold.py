@@ -21,7 +21,7 @@ from noisypac.evaluation.plans import AuditPlan
 from noisypac.evaluation.reports import Audit, AuditDifference, AuditMean, AuditRanking
 from noisypac.evaluation.strata import allocate, check_delta, limits
 
-_UNCHECKED = ". Put None in the rows that are unchecked"
+_UNCHECKED = ". Leave the rows that are unchecked blank"
 
 
 def audit(

@@ -3,6 +3,7 @@
 import csv
 import os
 from dataclasses import dataclass, replace
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -19,7 +20,7 @@ from noisypac.evaluation._identifiers import find_rows, read_identifiers
 from noisypac.evaluation.strata import allocate
 
 #: The columns of a saved plan. The first holds the version of the format.
-HEADER, VERSION = ("noisypac_plan", "place", "id", "asked", "stratum"), "1"
+HEADER, VERSION = ("noisypac_plan", "place", "id", "asked", "stratum"), 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -214,35 +215,47 @@ def load_plan(path: str | os.PathLike[str], ids: ArrayLike) -> AuditPlan:
     >>> load_plan(f"{folder.name}/plan.csv", ["c", "b", "a"]).rows
     array([0])
     """
-    with open(path, newline="", encoding="utf-8-sig") as file:
-        first = file.readline()
-        if not first.lstrip('"').startswith(HEADER[0]):
-            raise ValueError(
-                f"{path} must begin with {','.join(HEADER)}, got {first!r}"
-            )
-        delimiter = csv.Sniffer().sniff(first, ",;\t").delimiter
-        lines = [line for line in csv.reader(file, delimiter=delimiter) if any(line)]
-    if (versions := {line[0] for line in lines}) != {VERSION}:
+    version, place, names, asked, strata = _read_file(path)
+    if np.any(version != VERSION):
         raise ValueError(
             f"{path} must have the version {VERSION} on every line, got "
-            f"{listing(versions)}. A later version needs a later noisypac"
+            f"{version[version != VERSION][0]:g}. A later one needs a later noisypac"
         )
-    by_place = {line[1]: line[2:5] for line in lines if len(line) >= len(HEADER)}
-    ordered = [by_place.get(str(place)) for place in range(1, len(lines) + 1)]
-    if None in ordered:
-        raise ValueError(
-            f"{path} has no whole line for place {ordered.index(None) + 1}"
-        )
-    names, asked, strata = map(np.array, zip(*ordered, strict=True))
-    budget, size = int(np.sum(asked == "1")), int(np.sum(strata != "out"))
+    if len(absent := np.setdiff1d(np.arange(len(place)) + 1, place)):
+        raise ValueError(f"{path} has no line for place {absent[0]}")
+    names, asked, strata = (x[place.argsort()] for x in (names, asked, strata))
+    budget, size = int(np.sum(asked == 1)), int(np.sum(strata != "out"))
     kinds = set(strata[:size].tolist())
-    if set(asked[:budget]) - {"1"} or set(asked[budget:]) - {"0"} or budget > size:
+    if np.any(asked != (np.arange(len(asked)) < budget)) or budget > size:
         raise ValueError(f"{path} must have asked = 1 at the first places, and then 0")
     if kinds - {"all"} and kinds - {"focus", "rest"}:
         raise ValueError(f"{path} has strata that no plan has: {listing(kinds)}")
     focus = None if kinds <= {"all"} else strata == "focus"
     saved = read_identifiers(f"the column id of {path}", names)
     return AuditPlan(np.arange(size), budget, len(saved), focus, saved).match(ids)
+
+
+def _read_file(path: str | os.PathLike[str]) -> list[NDArray[Any]]:
+    """The columns of a saved plan, in the order of `HEADER`."""
+    with open(path, newline="", encoding="utf-8-sig") as file:
+        first = file.readline()
+        if not all(name in first for name in HEADER):
+            raise ValueError(
+                f"{path} must begin with the names {HEADER}, got {first!r}"
+            )
+        delimiter = csv.Sniffer().sniff(first, ",;\t").delimiter
+        header, *lines = csv.reader(chain([first], file), delimiter=delimiter)
+    lines = [line for line in lines if "".join(line).strip()]
+    try:
+        columns = dict(zip(header, zip(*lines, strict=True), strict=True))
+        return [
+            np.array(columns[name], object if name in ("id", "stratum") else float)
+            for name in HEADER
+        ]
+    except (KeyError, ValueError) as error:
+        raise ValueError(
+            f"{path} must have a whole line under {HEADER} for each row ({error})"
+        ) from None
 
 
 def read_mask(name: str, values: ArrayLike, n_rows: int) -> Bools:

@@ -130,7 +130,7 @@ def allocate(sizes: Ints, budget: int, done: Ints) -> Ints:
     """Share out more checks, so that the totals go as the square roots of the sizes."""
     total = min(int(done.sum()) + budget, int(sizes.sum()))
     roots = np.sqrt(sizes)
-    first = round(total * roots[0] / roots.sum())
+    first = round(total * roots[0] / max(roots.sum(), 1))
     if total >= 2:
         first = min(max(first, 1), total - 1)
     first = min(max(first, done[0], total - sizes[1]), sizes[0], total - done[1])

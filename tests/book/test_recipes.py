@@ -1,6 +1,7 @@
 """The chapters' recipes, run twice on a reader's own folder."""
 
 import re
+import shutil
 from pathlib import Path
 
 import jupytext
@@ -21,7 +22,9 @@ def run(chapter, *, until, **settings):
     for cell in code_cells(jupytext.read(BOOK / f"your-data/{chapter}.md")):
         source = cell.source.replace("plots.style_notebook()", "")
         for name, value in settings.items():
-            source = re.sub(rf"(?m)^{name} = .*", f"{name} = {value!r}", source)
+            source = re.sub(
+                rf"(?m)^({name}\b.* = .*)", rf"\1; {name} = {value!r}", source
+            )
         exec(source, names)
         if until in source:
             return names
@@ -56,9 +59,31 @@ def test_the_audit_keeps_a_readers_table_and_answers(tmp_path, truth):
     for budget in 300, 40, 1500:
         names = run("auditing", until="report = ", folder=str(tmp_path), budget=budget)
         assert contents(tmp_path) == saved
-        wrong = names["test"].set_index("id")["model"] != truth
+        wrong = names["test"]["model"] != truth
         assert sum(names["report"].checked) == 300
         assert sum(names["report"].mistakes) == wrong[form["id"]].sum()
+
+
+@pytest.mark.parametrize("is_focused", [False, True])
+def test_the_copied_cells_adopt_a_gold_file_that_has_no_plan(is_focused, tmp_path):
+    stored = Path(__file__).parents[1] / "stored"
+    shutil.copy(stored / "test.csv", tmp_path)
+    shutil.copy(stored / "gold-1.2.0.csv", tmp_path / "gold.csv")
+    page = (BOOK / "your-data/auditing.md").read_text("utf-8")
+    cells = re.findall(r"(?s)```(?:python|\{code-cell\} ipython3)\n(.*?)```", page)
+    setup, adopt, report = (
+        next(cell for cell in cells if mark in cell)
+        for mark in ("def read(", "drawn=drawn", "load_plan(")
+    )
+    setup, saved = (
+        setup.replace("scratch.name", repr(str(tmp_path))),
+        contents(tmp_path),
+    )
+    focus = 'focus=test["model"] != test["label"], ' * is_focused
+    exec(setup + adopt.replace("drawn=drawn", f"{focus}drawn=drawn"), {})
+    exec(setup + report, names := {})
+    assert (sum(names["report"].checked), names["report"].skipped) == (24, 0)
+    assert saved.items() < contents(tmp_path).items()
 
 
 def test_the_rule_chapter_keeps_a_readers_table(tmp_path, rng):

@@ -327,6 +327,13 @@ def test_skipped_rows_are_counted_and_reported(focus, skipped):
     assert ("10 more to check" in repr(report)) == (focus is None)
 
 
+def test_a_class_with_no_gold_label_has_no_estimate_of_its_recall():
+    plan = plan_checks(60, 9, rng=0)
+    recall = audit(PREDICTED, NOISY, reveal(0 * TRUTH, plan.rows), plan=plan).recall(1)
+    assert np.isnan(recall.estimate)
+    assert recall == (0, 1)
+
+
 def test_skipping_every_mistake_does_not_hide_them():
     truth = np.arange(2000) % 4 == 0
     said, plan = np.zeros(2000, bool), plan_checks(2000, 400, rng=0)

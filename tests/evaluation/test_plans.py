@@ -69,11 +69,9 @@ def test_a_plan_of_version_2_0_opens():
 
 
 def through_a_spreadsheet(path, **options):
-    """Sort the file, drop the leading zeros, and add empty rows."""
-    sheet = pd.read_csv(path).sort_values("id")
-    sheet.astype("string").reindex([*sheet.index, -1, -2]).to_csv(
-        path, index=False, **options
-    )
+    """Reorder the file, write 007 as 7.0, and add empty rows."""
+    sheet = pd.read_csv(path).sort_values("id").iloc[:, ::-1]
+    sheet.reindex([*sheet.index, -1, -2]).to_csv(path, index=False, **options)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -125,8 +123,9 @@ def test_rows_gained_or_lost_are_named():
     [
         ("noisypac_plan", "id", "must begin with"),
         ("\n1,1,", "\n2,1,", "later noisypac"),
-        ("\n1,7,", "\n1,77,", "no whole line for place 7"),
+        ("\n1,7,", "\n1,77,", "no line for place 7"),
         (",0,out", ",1,out", "asked = 1 at the first places"),
+        ("\n1,7,", "\n1,x,", "a whole line .*'x'"),
         ("focus", "other", "strata that no plan has"),
     ],
 )
