@@ -74,7 +74,7 @@ def refine(
         return best
 
     if sketch.complete:
-        two = scored(starts[0], two_rates=True)
+        two = _choose([scored(rule, two_rates=True) for rule in starts])
     else:
         two = grown(starts, two_rates=True)
     one = scored(two.rule, two_rates=False)

@@ -79,7 +79,7 @@ class Checks:
                 raise ValueError(
                     f"the plan did not ask for {unasked.sum():,} of the gold labels, "
                     f"such as {gold.locate(unasked[gold.present].argmax())}. Leave "
-                    f"unchecked rows blank. If the table was sorted, use plan.match(ids)"
+                    f"unchecked rows blank. For a sorted table, use plan.match(ids)"
                 )
         rows = np.ones(n, bool) if where is None else read_mask("where", where, n)
         if not rows.any():

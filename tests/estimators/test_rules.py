@@ -126,6 +126,7 @@ def test_the_printed_rule_and_its_counts_are_what_predict_does(seed):
         ("a", ["False if", "not a", "otherwise True"]),
         ("not a", ["True if", "not a", "otherwise False"]),
         ("a or b", ["False if", "not a and not b", "otherwise True"]),
+        ("a != b", ["False if any of", "not a and not b", "a and b", "otherwise True"]),
         ("x > 7 or b", ["True if any of", "b", "x > 7", "otherwise False"]),
         (
             "(a and x > 6) or (not b and x < 2)",
@@ -165,6 +166,13 @@ def test_the_rarer_class_wins_unless_its_rule_is_longer_or_worse(other, is_chose
     rare = found(True, *{"tied": [1], "longer": [1, 2], "worse": [2]}[other])
     assert common.bits < rare.bits
     assert (refinement._choose([common, rare]) is rare) == is_chosen
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_on_bits_too_the_rarer_class_wins_a_tie(flip):
+    bits = np.random.default_rng(1).random((500, 3)) < 0.3
+    model = fit(bits, bits[:, 0] ^ bits[:, 1] ^ flip)
+    assert model.rule_table_["label"] == [not flip, not flip, flip]
 
 
 def test_the_counts_do_not_round_a_disagreement_away():
