@@ -177,7 +177,9 @@ class KCNFClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         hints = [q for q in hints if table.features[q.column].name]
         for question in hints:
             fix_threshold(table.features[question.column], question)
-        self._chances = Chances(rule, hints, table, found.search.rule_bits(rule.terms))
+        is_doubtful = find_pattern(sketch, rule, repeats).p_value < DOUBT
+        price = found.search.rule_bits(rule.terms) if is_doubtful else 0
+        self._chances = Chances(rule, hints, table, price)
         used = {q.column for q in self._chances.questions}
         self._features = {i: table.features[i].trimmed() for i in used}
         self._report(given, sketch, repeats)

@@ -257,6 +257,7 @@ class _Descent:
         literals = clauses.literals(self._numbers.clip(0))
         self._rejects = all_false(sets.false, literals)
         self._rejects[0] = 0
+        self._blocks = [self._rejects[some] for some in blocks(*self._rejects.shape)]
         self._known: dict[Formula, Floats] = {}
 
     def descend(
@@ -294,8 +295,5 @@ class _Descent:
     def _label_bits(self, members: list[int]) -> Floats:
         """The labels' bits for the formula of these members plus each clause."""
         rejected = np.bitwise_or.reduce(self._rejects.take(members, axis=0))
-        counts = [
-            self._sets.count(self._rejects[some] | rejected)
-            for some in blocks(*self._rejects.shape)
-        ]
-        return self._code.bits(np.vstack(counts))
+        counts = [self._sets.count(block | rejected) for block in self._blocks]
+        return self._code.bits(np.concatenate(counts))

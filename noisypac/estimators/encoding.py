@@ -107,7 +107,7 @@ def choose_feature(column: Column, repeats: Floats) -> tuple[Feature, Ints, str 
     Each row stands for `repeats` examples, and a row for none is ignored.
     """
     gaps = bool(repeats[~column.present].any())
-    column = column.keep(repeats[column.present] > 0)
+    column = column if repeats.all() else column.keep(repeats[column.present] > 0)
     categories: dict[Any, int] = {}
     if (kind := choose_kind(column)) == "categories":
         categories, levels, ordered = _order_categories(column, repeats, gaps)

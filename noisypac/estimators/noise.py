@@ -123,7 +123,10 @@ def noise_test(clauses: Clauses, sample: Sample, rule: Rule) -> float:
 def find_pattern(sketch: Sketch, rule: TableRule, repeats: Floats) -> Pattern:
     """The test of `noise_test` on a table's sketch, with each row seen so often."""
     says = sketch.table.says(rule)
-    pattern = strongest_pattern(sketch.clauses, sketch.sample(repeats), says)
+    if (key := (says.tobytes(), repeats.tobytes())) not in sketch.tested:
+        sample = sketch.sample(repeats)
+        sketch.tested[key] = strongest_pattern(sketch.clauses, sample, says)
+    pattern: Pattern = sketch.tested[key]
     # The labels chose the questions, so the union bound must cover the rest too.
     return pattern._replace(log_p=pattern.log_p + sketch.left_out)
 

@@ -25,10 +25,11 @@ class Chances:
         self._slopes, bits = _regress(design, weights)
         # The rule was fitted to these labels, and so seems surer than it is. If it adds
         # less than half its `price` to the questions alone, they predict better.
-        design[:, 1 : 2 + len(rule.terms)] = 0
-        slopes, bits_without = _regress(design, weights)
-        if bits_without - bits < price / 2:
-            self._slopes = slopes
+        # A rule that explains the labels up to noise is given no price.
+        if price:
+            design[:, 1 : 2 + len(rule.terms)] = 0
+            slopes, bits_without = _regress(design, weights)
+            self._slopes = slopes if bits_without - bits < price / 2 else self._slopes
         says, support = self._support(points)
         sides = [says == side for side in (False, True)]
         self._pools = np.array([_pool(support[s], points.weights[s]) for s in sides])

@@ -18,6 +18,8 @@ ROWS = 30_000
 #: The bits that a second noise rate must save, and how many more for each bit of
 #: evidence that two rates are not the whole story.
 EVIDENCE, DISTRUST = 20, 10
+#: Two scores are level if they differ by this share of the better rule's price.
+LEEWAY = 0.05
 
 
 class Found(NamedTuple):
@@ -90,12 +92,14 @@ def refine(
 def _choose(found: list[Found]) -> Found:
     """The best rule for the positive label, unless it is longer or clearly worse."""
     best, *others = sorted(found, key=lambda found: found.bits)
+    allowed = best.bits + LEEWAY * best.search.rule_bits(best.terms)
     table = best.search.table
     for other in [] if best.rule.label else others:
-        if other.rule.label and 0 < other.rule.length <= best.rule.length:
+        is_short = 0 < other.rule.length <= best.rule.length
+        if other.rule.label and is_short and other.bits <= allowed:
+            # A sign test on the rows where they differ, at two standard errors
             differ = (says := table.says(other.rule)) != table.says(best.rule)
             won, lost = np.bincount(says != table.labels, table.weights * differ, 2)
-            # A sign test on the rows where they differ, at two standard errors
             if lost - won <= 4 * math.sqrt(won * lost / max(won + lost, 1)):
                 return other
     return best

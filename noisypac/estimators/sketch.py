@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,8 @@ class Sketch:
         #: The log of the factor by which narrowing cut the number of clauses.
         self.left_out = math.log(n_clauses(n, k)) - math.log(len(self.clauses))
         self._points = np.array([table.answers(q) for q in questions]).T
+        #: The noise test's results, since a fit often tests one rule several times.
+        self.tested: dict[tuple[bytes, bytes], Any] = {}
 
     def sample(self, counts: Floats) -> Sample:
         whole, labels = counts.astype(np.int64), self.table.labels

@@ -151,7 +151,7 @@ def test_a_rule_is_written_for_the_rarer_class_unless_that_is_longer(y, lines):
 def test_the_rarer_class_wins_unless_its_rule_is_longer_or_worse(other, is_chosen):
     """The label is 1 on 100 rows of 400, and each column gets some of them wrong."""
     y, row = np.arange(400) < 100, np.arange(400)
-    wrong = [row % 40 == 0, (row % 40 == 1) | (row == 2), row % 8 == 0]
+    wrong = [row % 40 == 0, row % 40 == 1, row % 8 == 0]
     feature = Feature("", "numbers", True, np.arange(2), np.array([3.0, 1, 0]), 2)
     codes = {i: 1 * (y ^ w) for i, w in enumerate(wrong)}
     table = Table(dict.fromkeys(codes, feature), codes, y, np.ones(400))
@@ -164,7 +164,7 @@ def test_the_rarer_class_wins_unless_its_rule_is_longer_or_worse(other, is_chose
 
     common = found(False, 0)
     rare = found(True, *{"tied": [1], "longer": [1, 2], "worse": [2]}[other])
-    assert common.bits < rare.bits
+    assert common.bits <= rare.bits
     assert (refinement._choose([common, rare]) is rare) == is_chosen
 
 
