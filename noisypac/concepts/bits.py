@@ -81,6 +81,8 @@ class DecisionList(BitRule):
         In order: if the column `variable` has this `value`, give this `label`.
     default : bool
         The label of a point that passes no test.
+    columns : tuple, optional
+        The names by which to pick the columns from a data frame.
 
     Examples
     --------

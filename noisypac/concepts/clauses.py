@@ -47,7 +47,9 @@ class Clause:
         Which of them are negated. These are also the only values of those
         columns that falsify the clause.
     names : tuple of str
-        The names of all the columns.
+        The names of all the variables.
+    columns : tuple
+        The names by which it picks the columns from a data frame, if any.
 
     Examples
     --------

@@ -22,7 +22,7 @@ NEW_ROWS_SHARE = 0.2
 
 
 class Measurement(Interval):
-    """An `Interval` for a figure, which also has two single values.
+    """An `Interval` from `low` to `high`, with two single values for the figure.
 
     Attributes
     ----------

@@ -96,7 +96,7 @@ def audit(
     error on these rows    10.00%  6.09% to 12.97%            20.00%
     error on new rows      10.00%  6.00% to 13.61%            20.00%
     150 of 1,000 rows have a gold label.
-    Predicted / noisy / gold: 'cat' 900 / 700 / 118; 'dog' 100 / 300 / 32.
+    Rows predicted / noisy / gold, for 'cat': 900 / 700 / 118; 'dog': 100 / 300 / 32.
     >>> low, high = report.error
     >>> low <= 0.1 <= high < report.naive_error
     True

@@ -51,7 +51,7 @@ class AuditPlan:
         return self.order[: self.budget]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the plan to a new CSV file, for `load_plan`. It never replaces a file.
+        """Write a CSV file at `path`, for `load_plan`. It never replaces a file.
 
         The file has a line for each row of the table, with the version of the format,
         the row's `place` in the order, its `id`, whether it is `asked` for, and its
@@ -199,7 +199,7 @@ def plan_checks(
 
 
 def load_plan(path: str | os.PathLike[str], ids: ArrayLike) -> AuditPlan:
-    """Open a plan that `AuditPlan.save` wrote, for the table whose rows are `ids`.
+    """Open the plan that was saved at `path`, for the table whose rows are `ids`.
 
     The table and the file may have been sorted, or saved again by a spreadsheet. An
     identifier matches itself, or else one that differs from it only in case or spacing,

@@ -126,7 +126,7 @@ class Audit(_Report):
         return self._f_score(positive, 0, new_rows)
 
     def f1(self, positive: Hashable, *, new_rows: bool = False) -> Measurement:
-        """For the harmonic mean of `precision` and `recall`.
+        """For the harmonic mean of `precision` and `recall`, of the class `positive`.
 
         With `new_rows` it is for the population, and the plan must not be focused.
         """
@@ -326,11 +326,11 @@ def _skips(n: int) -> list[str]:
 
 def _census(classes: dict[Hashable, tuple[int, ...]], most: int = 12) -> str:
     counts = [
-        f"{quote(name)} {' / '.join(f'{n:,}' for n in rows)}"
+        f"{quote(name)}: {' / '.join(f'{n:,}' for n in rows)}"
         for name, rows in islice(classes.items(), most)
     ]
     more = [f"and {len(classes) - most:,} more in .classes"] * (len(classes) > most)
-    return f"Predicted / noisy / gold: {'; '.join(counts + more)}."
+    return f"Rows predicted / noisy / gold, for {'; '.join(counts + more)}."
 
 
 def _headings(delta: float) -> list[str]:

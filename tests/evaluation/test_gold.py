@@ -439,4 +439,4 @@ def test_the_table_rounds_outwards_and_keeps_text_as_text():
     assert 0 <= high - report.error.high < 1e-4
     assert r"| \<b>x\</b> | precision |" in report.by_class()._repr_markdown_()
     assert r"| a\|\*b\* | recall |" in report.by_class()._repr_markdown_()
-    assert r"'\<b>x\</b>' " in report._repr_markdown_()
+    assert r"'\<b>x\</b>': " in report._repr_markdown_()
