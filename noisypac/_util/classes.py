@@ -1,7 +1,7 @@
 """The classes of labels, or the states of paths: declared, or found in the columns."""
 
 import unicodedata
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -34,10 +34,9 @@ def find_classes(columns: Sequence[Column], remedy: str) -> list[Hashable]:
     """The values that the columns hold or declare. Undeclared twins are refused."""
     declared = dict.fromkeys(value for c in columns for value in c.declared)
     found = dict.fromkeys(value for c in columns for value in c.distinct[0])
-    first: dict[Hashable, Hashable] = {}
-    for value in (classes := list(declared | found)):
-        twin = first.setdefault(normal_form(value), value)
-        if twin is not value and value not in declared:
+    classes = list(declared | found)
+    for twin, value in twins(classes):
+        if value not in declared:
             a, b = (_first_cell(columns, v) for v in (twin, value))
             raise ValueError(
                 f"{a} and {b} differ only in case, spacing or type. Write them alike "
@@ -62,6 +61,14 @@ def encode(column: Column, classes: Sequence[Hashable], remedy: str) -> Ints:
     rows = np.full(len(column.present), BLANK)
     rows[column.present] = codes[places]
     return rows
+
+
+def twins(values: Iterable[Hashable]) -> Iterator[tuple[Hashable, Hashable]]:
+    """Pairs of an earlier value and a later one that have the same `normal_form`."""
+    first: dict[Hashable, Hashable] = {}
+    for value in values:
+        if (twin := first.setdefault(normal_form(value), value)) is not value:
+            yield twin, value
 
 
 def normal_form(value: Hashable) -> Hashable:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from noisypac._util.checks import listing
-from noisypac._util.classes import normal_form
+from noisypac._util.classes import twins
 from noisypac._util.columns import Column
 from noisypac._util.frames import row_name
 from noisypac._util.types import Floats, Ints
@@ -180,11 +180,9 @@ def _complaint(feature: Feature, column: Column) -> str | None:
             f"holds text such as {numerals[0]!r}, so each value is a category. If that "
             f"is meant, give it the dtype category. {_CONVERT}"
         )
-    first: dict[object, object] = {}
-    for value in values:
-        if (twin := first.setdefault(normal_form(value), value)) is not value:
-            return (
-                f"holds both {twin!r} and {value!r}, which count as two categories. "
-                f"If they are one, spell them alike"
-            )
+    if pair := next(twins(values), None):
+        return (
+            f"holds both {pair[0]!r} and {pair[1]!r}, which count as two categories. "
+            f"If they are one, spell them alike"
+        )
     return None
